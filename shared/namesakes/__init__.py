@@ -1,0 +1,1 @@
+"""Tell apart people who share a name."""

@@ -1,0 +1,1 @@
+"""The third stage: from the vectors of one name to its people."""

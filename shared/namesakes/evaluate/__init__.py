@@ -1,0 +1,1 @@
+"""Score clusterings against labelled pages."""

@@ -1,0 +1,1 @@
+"""What crawlers send, read into pages."""

@@ -1,0 +1,1 @@
+"""Person names: their identity, their mentions in a text, and the watchlist."""

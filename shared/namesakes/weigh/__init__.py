@@ -1,0 +1,1 @@
+"""The second stage: from units to a weighted vector."""
