@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from tests.prerequisites import missing
 
-# pytest_plugins = ["tests.servers.fixtures"]
+pytest_plugins = ["tests.servers.fixtures"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -1,0 +1,59 @@
+"""A child process with a log file, and the waiting that goes with one."""
+
+import signal
+import socket
+import subprocess
+import time
+
+
+class Unavailable(Exception):
+    """This machine lacks something that a server needs. The message says what to install."""
+
+
+class Process:
+    def __init__(self, command, log, **popen):
+        self.log = log
+        with log.open("ab") as output:
+            self.child = subprocess.Popen(
+                list(map(str, command)), stdin=subprocess.DEVNULL, stdout=output, stderr=output, **popen
+            )
+
+    @property
+    def output(self):
+        return self.log.read_text(errors="replace")
+
+    def wait_until(self, condition, seconds=120):
+        """Wait for something that this process should bring about. A failure shows its log."""
+
+        def met():
+            assert self.child.poll() is None, f"It exited with {self.child.returncode}."
+            return condition()
+
+        try:
+            return wait_until(met, seconds)
+        except AssertionError as error:
+            raise AssertionError(f"{error}\n{self.log.name} ends:\n{self.output[-4000:]}") from None
+
+    def stop(self, how=signal.SIGKILL):
+        """Send a signal, wait for the end and return the exit status."""
+        self.child.send_signal(how)
+        try:
+            return self.child.wait(60)
+        finally:
+            self.child.kill()
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"Still waiting after {seconds} s."
+        time.sleep(0.1)
+    return result
+
+
+def free_ports(count):
+    sockets = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
+    ports = [held.getsockname()[1] for held in sockets]
+    for held in sockets:
+        held.close()
+    return ports
