@@ -9,6 +9,10 @@ class Outage(NamesakesError):
     """A server failed. The same work may succeed later, so nothing is rejected."""
 
 
+class NoDatabase(NamesakesError):
+    """The database has not been created yet."""
+
+
 class Rejected(Exception):
     """One record is faulty. It is kept among the rejects, and the records after it go on.
 

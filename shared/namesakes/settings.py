@@ -1,7 +1,7 @@
 """Settings: each field is the variable `NAMESAKES_<FIELD>`, which a flag overrides."""
 
 import os
-from typing import Self
+from typing import Annotated, Self
 
 import msgspec
 
@@ -12,7 +12,11 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     """What the library needs. A shell adds its own fields in a subclass."""
 
     db: str = "sqlite:///namesakes.db"
+    db_schema: str | None = None
     format: str | None = None
+    discover: bool = False
+    jobs: Annotated[int, msgspec.Meta(ge=1, le=256)] = 1
+    cache_mb: Annotated[int, msgspec.Meta(ge=0)] = 100
     # Unset, these three are what the database recorded with its first page.
     method: str | None = None
     concepts: str | None = None

@@ -31,3 +31,9 @@ NerModel = Annotated[
     str | None,
     Option(help="A spaCy package or folder. Else NAMESAKES_NER_MODEL, else the database's."),
 ]
+Discover = Annotated[
+    bool | None,
+    Option(
+        "--discover", help="Also file pages under the full names that spaCy finds. Else NAMESAKES_DISCOVER."
+    ),
+]

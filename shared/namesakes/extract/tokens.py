@@ -60,5 +60,5 @@ def _alphabet() -> tuple[Hashes, NDArray[np.uint8]]:
 @cache
 def _powers(bits: int) -> tuple[Hashes, Hashes]:
     bases = (_BASE, pow(_BASE, -1, 1 << 64))
-    powers, inverses = (np.cumprod(np.full(1 << bits, base, np.uint64)) for base in bases)
+    powers, inverses = (np.full(1 << bits, base, np.uint64).cumprod(dtype=np.uint64) for base in bases)
     return powers, inverses

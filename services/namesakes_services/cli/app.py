@@ -1,0 +1,28 @@
+"""The `namesakes` command."""
+
+import os
+import sys
+
+import typer
+
+from namesakes.errors import NamesakesError, Rejected
+from namesakes_services.cli import concepts, people, preview, repair, run, streaming, watch
+from namesakes_services.cli.terminal import plain
+
+app = typer.Typer(
+    help="Tell apart people who share a name.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for module in (run, preview, people, watch, streaming, repair, concepts):
+    app.add_typer(module.commands)
+
+
+def main() -> None:
+    # Namesakes scales by processes; idle BLAS threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app()
+    except (NamesakesError, Rejected) as error:
+        sys.exit(f"namesakes: {plain(error)}")

@@ -1,0 +1,12 @@
+"""The algorithm that a method chooses. Each is imported only when chosen."""
+
+from namesakes.cluster.grouping import Grouper
+from namesakes.methods.method import Method
+
+
+def make_grouper(method: Method) -> Grouper:
+    match method.clustering.algorithm:
+        case "single-link":
+            from namesakes.cluster.single_link import SingleLink
+
+            return SingleLink(method.clustering.threshold)

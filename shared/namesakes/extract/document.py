@@ -1,0 +1,49 @@
+"""A page's text under one name: what is stored, and all that a method may look at."""
+
+from typing import Self
+
+import zstandard
+from msgspec import Struct, msgpack
+
+from namesakes.names.mentions import Mention
+
+_SNIPPET = 300
+
+
+class Document(Struct, frozen=True, array_like=True):
+    name: str
+    url: str
+    text: str  # the title, the message's snippet, the description and the body, parted by blank lines
+    snippet_at: int
+    description_at: int
+    body_at: int
+    mentions: list[Mention]
+
+    @property
+    def body(self) -> str:
+        return self.text[self.body_at :]
+
+    def snippet(self) -> str:
+        """About 300 characters around the first mention in the body, or else the message's snippet."""
+        first = next((m for m in self.mentions if m.spells and m.start >= self.body_at), None)
+        if first is None:
+            return self.text[self.snippet_at : self.description_at].strip()
+        start = max(self.body_at, first.start - _SNIPPET // 3)
+        start, end = whole_words(self.text, start, start + _SNIPPET, first.start, first.end)
+        return self.text[start:end].strip().replace("\n", " ")
+
+    def encode(self) -> bytes:
+        return msgpack.encode(self)
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> Self:
+        return msgpack.decode(zstandard.decompress(packed), type=cls)
+
+
+def whole_words(text: str, start: int, end: int, keep_start: int, keep_end: int) -> tuple[int, int]:
+    """Narrow a span to white space, where there is some outside the part to keep."""
+    if start > 0 and not text[start - 1].isspace():
+        start = max(start, text.find(" ", start, keep_start))
+    if end < len(text) and (space := text.rfind(" ", keep_end, end + 1)) >= 0:
+        end = space
+    return start, end

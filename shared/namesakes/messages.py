@@ -1,0 +1,95 @@
+"""What passes between the stages: one page under one name. On the wire and on disk it is MessagePack."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from msgspec import Struct, msgpack
+from numpy.typing import NDArray
+
+from namesakes.records import Origin
+
+T = TypeVar("T")
+
+
+class Role(StrEnum):
+    """What a page has to do with the name it is filed under: the column `mention`."""
+
+    ABOUT = "about"
+    LISTED = "listed"
+    ABSENT = "absent"
+
+
+class Version(NamedTuple):
+    """Orders the versions of a page under a name. The greatest is kept."""
+
+    spelled: int  # 2 if the body spells the name, 1 if only the title or snippet does, else 0
+    fetched_at: datetime
+    digest: bytes  # of the content, to break a tie
+
+
+class Filing(Struct, frozen=True, array_like=True):
+    """What is stored of a page under a name, whatever the method."""
+
+    origin: Origin
+    name_key: str
+    spelling: str
+    url_key: bytes
+    url: str
+    title: str
+    snippet: str
+    matched_by: str | None  # "name", "nickname" or "alias"; None if the page never spells it
+    version: Version
+    document: bytes  # a packed Document, from which the units can always be found again
+
+
+class Units(Struct, frozen=True, array_like=True, eq=False):
+    """The occurrences of a page's units, as parallel arrays."""
+
+    hashes: NDArray[np.uint64]
+    distances: NDArray[np.uint8]  # in sentences, to the nearest mention
+    role: Role
+
+
+class Vector(Struct, frozen=True, array_like=True, eq=False):
+    """All that the clusterer knows of a page."""
+
+    hashes: NDArray[np.uint64]  # of distinct units, ascending
+    weights: NDArray[np.float32]
+    role: Role
+
+
+class Extracted(Struct, frozen=True, array_like=True):
+    filing: Filing
+    fingerprint: str
+    units: Units
+
+
+class Weighted(Struct, frozen=True, array_like=True):
+    filing: Filing
+    fingerprint: str
+    vector: Vector
+
+
+class Envelope(Struct, frozen=True, array_like=True):
+    """The head of both messages, which stays readable when a release changes the rest."""
+
+    filing: Filing
+    fingerprint: str
+
+
+def encode(message: object) -> bytes:
+    return msgpack.encode(message, enc_hook=_from_array)
+
+
+def decode(data: bytes, kind: type[T]) -> T:
+    return msgpack.decode(data, type=kind, dec_hook=_to_array)
+
+
+def _from_array(array: NDArray[Any]) -> tuple[str, bytes]:
+    return array.dtype.str, array.tobytes()
+
+
+def _to_array(_: type, value: tuple[str, bytes]) -> NDArray[Any]:
+    return np.frombuffer(value[1], value[0])

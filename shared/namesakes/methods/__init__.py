@@ -1,0 +1,1 @@
+"""A method is a frozen set of choices; a recipe adds the dictionary and models that go with it."""

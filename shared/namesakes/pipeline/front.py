@@ -1,0 +1,101 @@
+"""The extractor and the weighter together, in this process or in several."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
+from typing import NamedTuple
+
+from namesakes.errors import NamesakesError, Rejected
+from namesakes.extract.naming import Naming
+from namesakes.intake.mapping import load_mapping
+from namesakes.messages import Extracted, Weighted
+from namesakes.methods.recipe import Recipe
+from namesakes.pipeline.extractor import extract
+from namesakes.pipeline.outcomes import Outcome, isolate
+from namesakes.pipeline.weighter import weigh
+from namesakes.records import Record
+from namesakes.settings import Settings
+from namesakes.store.database import Database
+from namesakes.store.watchlist import LiveWatchlist
+
+_RECORDS, _BYTES = 64, 4_000_000  # in a batch
+
+
+class Prepared(NamedTuple):
+    pages: list[Weighted]
+    outcomes: list[Outcome]
+    unweighed: list[tuple[Extracted, Rejected]]
+
+
+class Front:
+    """With `only`, pages are filed under those watched names alone, given by key."""
+
+    def __init__(
+        self, db: Database, settings: Settings, recipe: Recipe, only: frozenset[str] | None = None
+    ) -> None:
+        self._recipe = recipe
+        self._mapping = load_mapping(settings.format)
+        self._watchlist = LiveWatchlist(db, only)
+        self._discover_with = discovery_model(settings, recipe.ner_model)
+        self._only_watched = only is not None
+
+    def extract(self, records: Sequence[Record]) -> tuple[list[Extracted], list[Outcome]]:
+        naming = Naming(self._watchlist.current(), self._discover_with, self._only_watched)
+        return extract(records, self._mapping, naming, self._recipe)
+
+    def prepare(self, records: Sequence[Record]) -> Prepared:
+        extracted, outcomes = self.extract(records)
+        pages, unweighed = isolate(partial(weigh, recipe=self._recipe), extracted)
+        return Prepared(pages, outcomes, unweighed)
+
+
+def discovery_model(settings: Settings, ner_model: str | None) -> str | None:
+    return (ner_model or "en_core_web_sm") if settings.discover else None
+
+
+def prepare_all(
+    records: Iterable[Record], db: Database, settings: Settings, recipe: Recipe, only: frozenset[str] | None
+) -> Iterator[Prepared]:
+    """In the order of the records, with `settings.jobs` processes and a bounded number of batches ahead."""
+    front = Front(db, settings, recipe, only)
+    if settings.jobs == 1:
+        yield from map(front.prepare, _batches(records))
+        return
+
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    pending: deque[Future[Prepared]] = deque()
+    with ProcessPoolExecutor(settings.jobs, get_context("spawn")) as pool:
+        try:
+            for batch in _batches(records):
+                pending.append(pool.submit(_prepare_there, settings, recipe, only, batch))
+                if len(pending) > 6 * settings.jobs:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        except BrokenExecutor:
+            raise NamesakesError("A job's process died. Run the command again to finish.") from None
+
+
+def _prepare_there(
+    settings: Settings, recipe: Recipe, only: frozenset[str] | None, batch: list[Record]
+) -> Prepared:
+    return _front_there(settings, recipe, only).prepare(batch)
+
+
+@cache
+def _front_there(settings: Settings, recipe: Recipe, only: frozenset[str] | None) -> Front:
+    return Front(Database.open(settings), settings, recipe, only)
+
+
+def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+    batch: list[Record] = []
+    size = 0
+    for record in records:
+        batch.append(record)
+        size += len(record.data)
+        if size >= _BYTES or len(batch) >= _RECORDS:
+            yield batch
+            batch, size = [], 0
+    yield batch

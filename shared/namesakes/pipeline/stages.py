@@ -1,0 +1,86 @@
+"""Each stage as a function of bytes, which is all that an agent needs to know of it."""
+
+import logging
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from namesakes.extract.naming import NO_NAMES
+from namesakes.messages import Envelope, Extracted, Weighted, decode, encode
+from namesakes.methods.recipe import Recipe
+from namesakes.pipeline.front import Front
+from namesakes.pipeline.ledger import keep_rejects, settle
+from namesakes.pipeline.outcomes import StageName, isolate
+from namesakes.pipeline.weighter import recompute, weigh
+from namesakes.records import Record
+from namesakes.settings import Settings
+from namesakes.store.database import Database
+from namesakes.store.recipes import recipe_for
+from namesakes.store.writer import Writer
+
+log = logging.getLogger(__name__)
+
+
+class Outgoing(NamedTuple):
+    key: bytes
+    value: bytes
+
+
+Stage = Callable[[Sequence[Record]], list[Outgoing]]
+
+
+def open_stage(name: StageName, settings: Settings) -> Stage:
+    """A stage blocks, keeps its own rejects, and may be given a batch again.
+
+    It raises `Outage` when the batch should be retried, and another `NamesakesError` when it cannot go on.
+    """
+    db = Database.open(settings)
+    recipe = recipe_for(db, settings)
+    if name == "extractor":
+        return _extractor(db, recipe, settings)
+    work = _weighter(recipe) if name == "weighter" else _clusterer(db, recipe, settings)
+
+    def stage(records: Sequence[Record]) -> list[Outgoing]:
+        messages, failed = isolate(work, records)
+        keep_rejects(db, name, failed)
+        return messages
+
+    return stage
+
+
+def _extractor(db: Database, recipe: Recipe, settings: Settings) -> Stage:
+    front = Front(db, settings, recipe)
+
+    def stage(records: Sequence[Record]) -> list[Outgoing]:
+        messages, outcomes = front.extract(records)
+        settle(db, outcomes)
+        if faults := [o.reject.fault for o in outcomes if o.reject and o.reject.fault.reason == NO_NAMES]:
+            log.warning(
+                "Rejected %d records: %s. Then run `namesakes rejected --replay`.", len(faults), faults[0]
+            )
+        return [Outgoing(message.filing.url_key, encode(message)) for message in messages]
+
+    return stage
+
+
+def _weighter(recipe: Recipe) -> Stage:
+    def work(records: Sequence[Record]) -> list[Outgoing]:
+        pages = [_outdated(r, recipe) or weigh([decode(r.data, Extracted)], recipe)[0] for r in records]
+        return [Outgoing(page.filing.name_key.encode(), encode(page)) for page in pages]
+
+    return work
+
+
+def _clusterer(db: Database, recipe: Recipe, settings: Settings) -> Stage:
+    writer = Writer(db, recipe, settings.cache_mb * 10**6)
+
+    def work(records: Sequence[Record]) -> list[Outgoing]:
+        writer.add([_outdated(record, recipe) or decode(record.data, Weighted) for record in records])
+        return []
+
+    return work
+
+
+def _outdated(record: Record, recipe: Recipe) -> Weighted | None:
+    """A message that another recipe made, recomputed from its text."""
+    head = decode(record.data, Envelope)
+    return None if head.fingerprint == recipe.fingerprint else recompute(head.filing, recipe)

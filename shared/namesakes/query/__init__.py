@@ -1,0 +1,1 @@
+"""Answers about the stored people. Reading never checks the fingerprint."""

@@ -1,0 +1,37 @@
+"""How rare a word is, from frozen frequencies and never from the stream."""
+
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+from numpy.typing import NDArray
+
+from namesakes.extract.tokens import Hashes
+
+LEVELS_PER_DECADE = 20  # a word's level is -20 log10(frequency), in one byte
+UNKNOWN = 8 * LEVELS_PER_DECADE  # the lists end at one word in 10^8
+PAGE_WORDS = 1000  # turns a word's frequency f into the share of pages that hold it, min(1, 1000 f)
+
+_IDF: NDArray[np.float64] = np.maximum(
+    0, np.arange(256) * np.log(10) / LEVELS_PER_DECADE - np.log(PAGE_WORDS)
+)
+
+
+def idf(words: Hashes) -> NDArray[np.float64]:
+    """-ln of the share of pages that hold each word: 0 for "the", 11.5 for an unknown word."""
+    keys, levels = _table()
+    wanted = short(words)
+    places = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
+    return _IDF.take(np.where(keys[places] == wanted, levels[places], UNKNOWN))
+
+
+def short(words: Hashes) -> NDArray[np.uint32]:
+    """The table's keys. At 32 bits, one unknown word in 5,000 is taken for a listed one."""
+    return words.astype(np.uint32)
+
+
+@cache
+def _table() -> tuple[NDArray[np.uint32], NDArray[np.uint8]]:
+    with (files("namesakes") / "data" / "background.npz").open("rb") as file:
+        table = np.load(file)
+        return table["keys"], table["levels"]
