@@ -1,0 +1,52 @@
+"""Keep the full person names among what an entity recogniser calls a person."""
+
+import re
+from collections.abc import Iterable
+
+from namesakes.errors import Rejected
+from namesakes.names.affixes import PARTICLES, TITLES
+from namesakes.names.folding import LETTER, fold, is_unspaced
+from namesakes.names.lexicon import given_names, ordinary_words
+from namesakes.names.name import Name, parse_name
+
+MAX_WORDS = 5
+
+_EDGES = re.compile(r"^\W+|['’][sS]?\W*$|[^\w.]+$")
+_WORD = re.compile(rf"{LETTER}+(?:(?:\.?[-'’]|\.){LETTER}+)*\.?")
+_PLACES = frozenset(
+    ("street", "st", "road", "rd", "ave", "avenue", "blvd", "inc", "ltd", "llc", "corp", "co", "gmbh")
+)
+
+
+def full_names(persons: Iterable[str]) -> list[Name]:
+    """One name for each identity, in the order of first appearance."""
+    names: dict[str, Name] = {}
+    for person in dict.fromkeys(persons):
+        try:
+            name = parse_name(person if len(person) > 200 else _EDGES.sub("", person))
+        except Rejected:
+            continue
+        if "\n" not in person.strip() and _is_full(name) and ("," not in person or name.suffix):
+            names.setdefault(name.key, name)
+    return list(names.values())
+
+
+def _is_full(name: Name) -> bool:
+    if is_unspaced(name.key):
+        return len(name.key) > 1
+    words = name.spelling.split()
+    if not 1 < len(words) <= MAX_WORDS or not all(map(_WORD.fullmatch, words)):
+        return False
+    if any(word.islower() and fold(word) not in PARTICLES for word in words) or words[0].islower():
+        return False
+    if max(map(len, name.given.split()), default=0) < 2 or max(map(len, name.family.split())) < 2:
+        return False
+    if name.given in TITLES or name.family in _PLACES:
+        return False
+    ordinary = ordinary_words()
+    if any(word in ordinary for word in name.middle.split() if len(word) > 1 and word not in PARTICLES):
+        return False
+    # An ordinary word is a credible surname only straight after a well-known given name.
+    if name.family in ordinary:
+        return name.given in given_names() and len(name.middle) < 2
+    return name.given not in ordinary or name.given in given_names()

@@ -1,0 +1,32 @@
+"""Which words are names and which are ordinary English. tools/build_lexicon.py writes the lists."""
+
+from functools import cache
+from pathlib import Path
+
+LEXICON = Path(__file__).parents[1] / "data" / "lexicon.txt"
+
+
+@cache
+def given_names() -> frozenset[str]:
+    return _section("given")
+
+
+@cache
+def wordlike_names() -> frozenset[str]:
+    """Names that are often something else, such as Will, May and Young."""
+    return _section("wordlike")
+
+
+@cache
+def ordinary_words() -> frozenset[str]:
+    """Words that are seldom a name, even with a capital."""
+    return _section("ordinary")
+
+
+def is_everyday_word(word: str) -> bool:
+    return word in wordlike_names() or word in ordinary_words()
+
+
+def _section(title: str) -> frozenset[str]:
+    _, _, rest = LEXICON.read_text("ascii").partition(f"[{title}]")
+    return frozenset(rest.partition("[")[0].split())

@@ -1,0 +1,52 @@
+"""Find where a text mentions a name."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from namesakes.names.folding import is_unspaced
+from namesakes.names.name import Name
+from namesakes.names.reading import Form, Mention, Reader
+from namesakes.names.views import Views, surname_spellings
+
+__all__ = ["Form", "Mention", "find_mentions"]
+
+
+def find_mentions(text: str, name: Name, aliases: Sequence[Name] = ()) -> list[Mention]:
+    """The mentions in order, none overlapping. `text` is NFC, with one space or newline between words."""
+    views = Views(text)
+    found = list(_mentions(views, name))
+    for alias in aliases:
+        for mention in _mentions(views, alias):
+            found.append(replace(mention, form=Form.ALIAS) if mention.spells else mention)
+    found.sort(key=lambda mention: mention.start)
+    kept: list[Mention] = []
+    for mention in found:
+        if not kept or kept[-1].end <= mention.start:
+            kept.append(mention)
+        elif _rank(mention) < _rank(kept[-1]):
+            kept[-1] = mention
+    return kept
+
+
+def _rank(mention: Mention) -> int:
+    return list(Form).index(mention.form)
+
+
+def _mentions(views: Views, name: Name) -> Iterator[Mention]:
+    reader, spellings = _prepare(name)
+    view = views.unspaced if is_unspaced(name.key) else views.spaced
+    for spelling in spellings:
+        margin = spelling[0] == " "
+        at = view.text.find(spelling)
+        while at >= 0:
+            end = at + len(spelling) - margin
+            if mention := reader.read(views.text, *view.span(at + margin, end)):
+                yield mention
+            at = view.text.find(spelling, end)
+
+
+@lru_cache(maxsize=1 << 12)
+def _prepare(name: Name) -> tuple[Reader, list[str]]:
+    return Reader(name), sorted(surname_spellings(name))
