@@ -12,12 +12,12 @@ from namesakes.names.lexicon import LEXICON
 
 NOTICE = """\
 Names: US Census Bureau, 1990, public domain.
-Words: SCOWL, Copyright 2000-2011 by Kevin Atkinson. Permission to use, copy, modify, distribute and sell these
-word lists, the associated scripts, the output created from the scripts, and its documentation for any purpose
-is hereby granted without fee, provided that the above copyright notice appears in all copies and that both
-that copyright notice and this permission notice appear in supporting documentation. Kevin Atkinson makes no
-representations about the suitability of this array for any purpose. It is provided "as is" without express or
-implied warranty.
+Words: SCOWL, Copyright 2000-2011 by Kevin Atkinson. Permission to use, copy, modify, distribute and sell
+these word lists, the associated scripts, the output created from the scripts, and its documentation for any
+purpose is hereby granted without fee, provided that the above copyright notice appears in all copies and that
+both that copyright notice and this permission notice appear in supporting documentation. Kevin Atkinson makes
+no representations about the suitability of this array for any purpose. It is provided "as is" without express
+or implied warranty.
 """
 
 WORDLIKE = """
@@ -49,7 +49,8 @@ if __name__ == "__main__":
     words = {word for word in dictionary.read_text().split() if word.isascii() and word.isalpha()}
     words = set(filter(str.islower, words)) | set(CAPITALISED.split())
     ordinary = words - given - commonest(census / "dist.all.last", 1000)
-    sections = {"given": given, "wordlike": WORDLIKE.split(), "ordinary": ordinary}
+    common = commonest(census / "dist.male.first", 300) | commonest(census / "dist.female.first", 200)
+    sections = {"given": given, "common": common, "wordlike": WORDLIKE.split(), "ordinary": ordinary}
     lists = (
         f"\n[{title}]\n{textwrap.fill(' '.join(sorted(each)), 110)}\n" for title, each in sections.items()
     )

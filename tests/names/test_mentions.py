@@ -67,7 +67,8 @@ SPELLED = [
     ("Maria Silva", "{Maria de Lourdes Silva}"),
     ("J. K. Rowling", "{J.K. Rowling}"),
     ("JK Rowling", "{Rowling, J. K.}"),
-    ("Jack Ma", "{Jack Ma}, MA"),
+    ("Armando Valencia", "{Armando Valencia} Cornelio"),
+    ("Jack Ma", "{Jack Ma}, PhD"),
     ("Young Dawkins", "{Young Dawkins} spoke"),
     ("Larry Page", "{Larry Page} wrote a page"),
     ("Suharto", "General {Suharto} ruled"),
@@ -105,7 +106,7 @@ def test_every_spelling_is_found(name, marked):
         ("Thomas Baker", "Thomas Bakersfield"),
         ("Thomas Baker", "Thomas Baker-Jones"),
         ("Thomas Baker", "Thomas Jones-Baker"),
-        ("Thomas Baker", "Paul Thomas Baker"),
+        ("Jane Smith", "Mary-Jane Smith"),
         ("Thomas Baker", "Thomas Brown Mary Baker"),
         ("Thomas Baker", "Ann Thomas\nBaker Street"),
         ("Thomas Baker", "Lee, Thomas\nBaker, Ann"),
@@ -165,6 +166,7 @@ def test_aliases_are_marked_and_never_overlap_the_name():
     ("text", "middle", "suffix"),
     [
         ("John Kennedy", "", ""),
+        ("Roy John Kennedy", "roy", ""),
         ("John F. Kennedy, Jr.", "f", "jr"),
         ("JOHN FITZGERALD KENNEDY JUNIOR.", "fitzgerald", "jr"),
         ("John R.R. Kennedy III", "r r", "iii"),
@@ -188,7 +190,30 @@ def test_a_long_line_of_mentions():
 
 
 NAMES = ["John Smith", "Ann Lee Smith", "Jean-Luc O'Neil", "Bill van Lee", "Lee", "山田", "J. K. Strauß"]
-WORDS = "John Smith smith SMITH Jack Ann Lee Jean Luc O Neil van William J K Jr Strauss ß 山 田 the \u0301".split()
+WORDS = [
+    "John",
+    "Smith",
+    "smith",
+    "SMITH",
+    "Jack",
+    "Ann",
+    "Lee",
+    "Jean",
+    "Luc",
+    "O",
+    "Neil",
+    "van",
+    "William",
+    "J",
+    "K",
+    "Jr",
+    "Strauss",
+    "ß",
+    "山",
+    "田",
+    "the",
+    "́",
+]
 GAPS = [" ", " ", " ", ", ", ". ", "\n", "-", "’", "", " (", ") "]
 TEXTS = st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from(GAPS)).map("".join), max_size=16).map(
     "".join

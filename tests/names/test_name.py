@@ -84,17 +84,50 @@ def test_different_names_have_different_keys(one, other):
 
 @pytest.mark.parametrize(
     "text",
-    ["", " , ", "12345", "---", "N/A", "None", "jo@mail.example", "https://a.example", "Ann Lee; Bo Wu"]
-    + ["Ann Lee, Bo Wu, Cy Young", "Jos\ufffd Garcia", "a" * (MAX_LENGTH + 1)],
+    [
+        *("", " , ", "12345", "---", "N/A", "None", "jo@mail.example", "https://a.example", "Ann Lee; Bo Wu"),
+        "Ann Lee, Bo Wu, Cy Young",
+        "Jos\ufffd Garcia",
+        "a" * (MAX_LENGTH + 1),
+    ],
 )
 def test_what_is_no_name_is_rejected(text):
     with pytest.raises(Rejected):
         parse_name(text)
 
 
-PIECES = (
-    "Dr. MA Ma Jr. III van de , , J. K.L. O'Neil Ann LEE Wu-Li é ß ( ) \" ' 山 田 Sir PhD . - ǅ ㍿ ℀".split()
-)
+PIECES = [
+    "Dr.",
+    "MA",
+    "Ma",
+    "Jr.",
+    "III",
+    "van",
+    "de",
+    ",",
+    ",",
+    "J.",
+    "K.L.",
+    "O'Neil",
+    "Ann",
+    "LEE",
+    "Wu-Li",
+    "é",
+    "ß",
+    "(",
+    ")",
+    '"',
+    "'",
+    "山",
+    "田",
+    "Sir",
+    "PhD",
+    ".",
+    "-",
+    "ǅ",
+    "㍿",
+    "℀",
+]
 NAMELIKE = st.lists(st.sampled_from([*PIECES, *[" "] * 20]), max_size=14).map("".join)
 
 

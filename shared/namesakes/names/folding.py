@@ -9,7 +9,7 @@ UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
     "\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
 )
-# Spaces, digits, punctuation and symbols. Listed by range, as `\w` leaves out the vowel signs of Indic scripts.
+# Spaces, digits, punctuation and symbols. Listed, as `\w` leaves out the vowel signs of Indic scripts.
 _MARKS = (
     "\x00-@\\[-`{-\xac\xae-\xbf×÷\u02b9-\u02ff\u0589\u05be\u05f3\u05f4\u060c\u061b\u061f\u0660-\u066d\u06d4"
     "\u0964-\u096f\u2000-\u200b\u200e-\u2bff\u2e00-\u33ff\ud800-\uf8ff\ufe00-\ufe6f\ufeff-\uff20"
@@ -17,8 +17,6 @@ _MARKS = (
 )
 LETTER = f"[^{_MARKS}{UNSPACED}]"
 GAP = f"[{_MARKS}{UNSPACED}]"
-HYPHENS = frozenset("-\u2010\u2011\u2013")
-APOSTROPHES = frozenset("'’‘ʼʻ`´")
 
 is_letter = re.compile(LETTER).match
 is_unspaced = re.compile(f"[{UNSPACED}]").match

@@ -12,6 +12,12 @@ def given_names() -> frozenset[str]:
 
 
 @cache
+def common_given_names() -> frozenset[str]:
+    """The few hundred commonest. As a surname, such a word is easily taken for what it is not."""
+    return _section("common")
+
+
+@cache
 def wordlike_names() -> frozenset[str]:
     """Names that are often something else, such as Will, May and Young."""
     return _section("wordlike")

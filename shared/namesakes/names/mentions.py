@@ -6,8 +6,9 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from namesakes.names.folding import is_unspaced
+from namesakes.names.forms import Form, Mention, Target
 from namesakes.names.name import Name
-from namesakes.names.reading import Form, Mention, Reader
+from namesakes.names.reading import read
 from namesakes.names.views import Views, surname_spellings
 
 __all__ = ["Form", "Mention", "find_mentions"]
@@ -35,18 +36,18 @@ def _rank(mention: Mention) -> int:
 
 
 def _mentions(views: Views, name: Name) -> Iterator[Mention]:
-    reader, spellings = _prepare(name)
+    target, spellings = _prepare(name)
     view = views.unspaced if is_unspaced(name.key) else views.spaced
     for spelling in spellings:
         margin = spelling[0] == " "
         at = view.text.find(spelling)
         while at >= 0:
             end = at + len(spelling) - margin
-            if mention := reader.read(views.text, *view.span(at + margin, end)):
+            if mention := read(target, views.text, *view.span(at + margin, end)):
                 yield mention
             at = view.text.find(spelling, end)
 
 
 @lru_cache(maxsize=1 << 12)
-def _prepare(name: Name) -> tuple[Reader, list[str]]:
-    return Reader(name), sorted(surname_spellings(name))
+def _prepare(name: Name) -> tuple[Target, list[str]]:
+    return Target(name), sorted(surname_spellings(name))

@@ -31,6 +31,14 @@ class Name(Struct, frozen=True):
     spelling: str  # for display: as sent, but given name first and without titles
     key: str  # the identity: the given and the family name, each closed up, with a space between
 
+    @property
+    def stem(self) -> str:
+        """The family name without its particles."""
+        words = self.family.split()
+        while len(words) > 1 and words[0] in PARTICLES:
+            del words[0]
+        return " ".join(words)
+
 
 def parse_name(text: str) -> Name:
     if len(text) > MAX_LENGTH:
@@ -102,10 +110,10 @@ def _given_first(clauses: list[list[str]]) -> list[str]:
     else:  # official lists write "DUPONT Marie"
         count = next((at for at, word in enumerate(words) if not word.isupper()), 0)
         family, given = words[:count], words[count:]
-        if not family or not _is_capital_surname(family[0]) or not all(map(str.istitle, given)):
+        if not family or not _is_capital_surname(family[-1]) or not all(map(str.istitle, given)):
             return words
     # Capitals in their new places would be read as a surname or a degree.
-    if given[0].isupper() and not family[-1].isupper() and _is_capital_surname(given[0]):
+    if not family[-1].isupper() and any(word.isupper() and _is_capital_surname(word) for word in given):
         given = [word.title() for word in given]
     if _bare(family[-1]) in DOUBTFUL_DEGREES and not all(map(str.isupper, given)):
         family = [word.title() for word in family]

@@ -27,8 +27,8 @@ richard dick rick rich richie ricky; robert bob bobby rob robbie robt; rodney ro
 russell russ; samantha sam*; samuel sam sammy saml; sandra sandy; sidney sid; stanley stan; stephanie steph;
 stephen steve; steven steve; stuart stu; susan sue susie; suzanne sue* suzy; terence terry; teresa terri;
 theodore ted theo teddy; theresa terri; thomas tom tommy thos; timothy tim timmy; valerie val; victor vic;
-victoria vicky vicki; vincent vince; virginia ginny; walter walt; wesley wes; william bill billy will willie wm;
-zachary zach zack
+victoria vicky vicki; vincent vince; virginia ginny; walter walt; wesley wes;
+william bill billy will willie wm; zachary zach zack
 """
 
 

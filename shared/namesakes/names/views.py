@@ -11,6 +11,7 @@ from namesakes.names.folding import fold, is_letter, is_unspaced
 from namesakes.names.name import Name
 
 _UNKNOWN, _IRREGULAR = 0, 1
+_ASCII = {point: chr(point).lower() if chr(point).isalpha() else " " for point in range(128)}
 _HUMP = re.compile(r"\b([A-Z][a-z]{1,2})([A-Z]\w+)")  # as in "DeNiro"
 
 
@@ -18,17 +19,21 @@ class View:
     """A text with each character replaced by `rule`, between two spaces, and the way back to its offsets."""
 
     def __init__(self, text: str, rule: Callable[[str], str]) -> None:
+        self._rule = rule
         self._origins: NDArray[np.int32] | None = None
         padded = f" {text} "
+        if text.isascii() and rule is _spaced:
+            self.text = padded.translate(_ASCII)
+            return
         points = np.frombuffer(padded.encode("utf-32-le", "surrogatepass"), np.uint32)
         table, widths = _tables(rule)
-        mapped = table.take(points)
+        mapped = table.take(points, mode="clip")
         if mapped.min() == _UNKNOWN:
             for point in np.unique(points[mapped == _UNKNOWN]).tolist():
                 image = rule(chr(point))
                 widths[point] = len(image)
                 table[point] = ord(image) if len(image) == 1 else _IRREGULAR
-            mapped = table.take(points)
+            mapped = table.take(points, mode="clip")
         if mapped.min() == _IRREGULAR:  # ß has become two letters, or a loose accent none
             counts = widths.take(points)
             self._origins = np.repeat(np.arange(len(points), dtype=np.int32), counts)
@@ -41,7 +46,8 @@ class View:
         """Where the letters from `start` to `end` of the view stand in the text."""
         if self._origins is None:
             return start - 1, end - 1
-        return int(self._origins[start]) - 1, int(self._origins[end - 1])
+        stop = self._origins[end] if self._rule is _spaced else self._origins[end - 1] + 1  # with its accents
+        return int(self._origins[start]) - 1, int(stop) - 1
 
 
 class Views:
@@ -67,6 +73,7 @@ def surname_spellings(name: Name) -> set[str]:
         return {name.family}
     family = name.family
     spellings = {family, family.replace(" ", ""), family.replace(" ", "", 1), family.replace("st ", "st  ")}
+    spellings.add(name.stem)
     spellings.update(
         fold(f"{head} {tail}") for head, tail in _HUMP.findall(name.spelling) if fold(head + tail) == family
     )

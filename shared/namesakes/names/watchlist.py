@@ -4,14 +4,16 @@ import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, product
 
 import ahocorasick
 from msgspec import Struct
 
+from namesakes.names.affixes import PARTICLES
+from namesakes.names.forms import Target
 from namesakes.names.name import Name, parse_name
 from namesakes.names.nicknames import names_called, other_forms
-from namesakes.names.reading import Reader
+from namesakes.names.reading import read
 from namesakes.names.views import Views, surname_spellings
 
 _BEFORE, _AFTER = 48, 24  # how many characters from a surname a given name is looked for
@@ -65,7 +67,7 @@ class Watchlist:
                 watched = self._watched(owner)
                 names = (name for name in (watched.name, *watched.aliases) if name.key == key)
                 if any(
-                    (mention := _reader(name).read(text, start, end)) and mention.spells for name in names
+                    (mention := read(_target(name), text, start, end)) and mention.spells for name in names
                 ):
                     found[owner] = watched
         return [found[key] for key in sorted(found)]
@@ -99,8 +101,8 @@ class Watchlist:
                 near = folded[start - _BEFORE if start > _BEFORE else 0 : end + _AFTER].split()
                 if "" in cues or not set(near).isdisjoint(cues):
                     family, span = folded[start:end].replace(" ", ""), view.span(start, end)
-                    for given in _given_names(near, cues):
-                        yield f"{given} {family}".lstrip(), *span
+                    for given, particles in product(_given_names(near, cues), _particles(near)):
+                        yield f"{given} {particles}{family}".lstrip(), *span
         if len(self._unspaced):
             view = views.unspaced
             for end, (length, _) in self._unspaced.iter(view.text):
@@ -117,7 +119,10 @@ def _add_cues(cues: dict[str, list[str]], key: str, spelling: str) -> None:
     else:
         name = parse_name(spelling)
         surnames = surname_spellings(name)
-        words += name.given.split()[:1] if " " in name.given else []
+        if " " in name.given:
+            words.append(sys.intern(name.given.split()[0]))
+        elif 1 < len(given) < 4 and spelling[:2].isupper():  # "JK" may be written "J. K."
+            words.append(given[0])
     for surname in surnames:
         cues[surname] += words
 
@@ -131,9 +136,15 @@ def _given_names(near: list[str], cues: Collection[str]) -> set[str]:
     return names
 
 
+def _particles(near: list[str]) -> set[str]:
+    """What may belong in front of the surname, as in "Berg, Jan van der"."""
+    runs = (accumulate(near[at : at + 2]) for at, word in enumerate(near) if word in PARTICLES)
+    return {""}.union(*runs)
+
+
 @lru_cache(maxsize=1 << 12)
 def _parse(spelling: str, aliases: tuple[str, ...]) -> Watched:
     return Watched(parse_name(spelling), "", tuple(map(parse_name, aliases)))
 
 
-_reader = lru_cache(maxsize=1 << 12)(Reader)
+_target = lru_cache(maxsize=1 << 12)(Target)

@@ -8,6 +8,13 @@ from namesakes.names.affixes import DEGREES, GENERATIONS, TITLES
 from namesakes.names.folding import GAP, LETTER, fold
 from namesakes.names.lexicon import given_names, ordinary_words, wordlike_names
 
+MAX_FORENAMES = 6  # initials and particles included
+
+HYPHENS = frozenset("-\u2010\u2011")
+JOINS = HYPHENS | frozenset("'’‘ʼʻ`´")
+STOPS = frozenset((".", ". ", ".\n", ".-"))
+COMMAS = frozenset((", ", ",", ",\n", " , "))
+
 _STEP = re.compile(f"({GAP}{{1,4}}+)({LETTER}{{1,30}}+)")
 _REACH = 34
 
@@ -22,6 +29,11 @@ class Word(Struct, gc=False):
     @property
     def is_initial(self) -> bool:
         return len(self.key) == 1 and self.text.isupper()
+
+    @property
+    def is_initials(self) -> bool:
+        """As in "JF Smith"."""
+        return 1 < len(self.key) < 4 and self.text.isupper() and self.is_namelike and not self.is_given_name
 
     @property
     def is_namelike(self) -> bool:
@@ -42,8 +54,9 @@ def before(text: str, at: int) -> Word:
     step = _STEP.match(text[at - _REACH if at > _REACH else 0 : at][::-1])
     if not step:
         return Word("", "", "", at, at)
-    word, start = step[2][::-1], at - step.end()
-    return Word(word, fold(word), step[1][::-1], start, start + len(word))
+    start, end = at - step.end(), at - step.end(1)
+    word = text[start:end]
+    return Word(word, fold(word), text[end:at], start, end)
 
 
 def after(text: str, at: int) -> Word:
