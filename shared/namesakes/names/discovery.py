@@ -7,11 +7,11 @@ from namesakes.errors import Rejected
 from namesakes.names.affixes import PARTICLES, TITLES
 from namesakes.names.folding import LETTER, fold, is_unspaced
 from namesakes.names.lexicon import given_names, ordinary_words
-from namesakes.names.name import Name, parse_name
+from namesakes.names.name import MAX_LENGTH, Name, parse_name
 
 MAX_WORDS = 5
 
-_EDGES = re.compile(r"^\W+|['’][sS]?\W*$|[^\w.]+$")
+_EDGES = re.compile(r"^\W+|['’][sS]?\W*$|\W+$")
 _WORD = re.compile(rf"{LETTER}+(?:(?:\.?[-'’]|\.){LETTER}+)*\.?")
 _PLACES = frozenset(
     ("street", "st", "road", "rd", "ave", "avenue", "blvd", "inc", "ltd", "llc", "corp", "co", "gmbh")
@@ -23,7 +23,7 @@ def full_names(persons: Iterable[str]) -> list[Name]:
     names: dict[str, Name] = {}
     for person in dict.fromkeys(persons):
         try:
-            name = parse_name(person if len(person) > 200 else _EDGES.sub("", person))
+            name = parse_name(_EDGES.sub("", person[: MAX_LENGTH * 2]))
         except Rejected:
             continue
         if "\n" not in person.strip() and _is_full(name) and ("," not in person or name.suffix):

@@ -12,13 +12,14 @@ from namesakes.names.lexicon import given_names
 
 MAX_LENGTH = 200
 
+_PLAIN = re.compile("[A-Z][a-z]+ [A-Z][a-z]+")
 _PART = re.compile(f"(?:{LETTER}|[0-9{UNSPACED}])+")
 _ASIDE = re.compile(r"""\([^()]*\)|\[[^\[\]]*\]|["“„«][^"“”«»]*["“”»]|(?<= )['‘][^ ]+['’](?= )""")
 _WORD = re.compile(r"""[^\s"“”„«»()\[\]_]+""")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _RUN_ON = re.compile(r"\.(?=[^\W\d_]{3})")  # as in "J.Smith"
 _NO_NAME = re.compile("[@<>{}=|;\ud800-\udfff\ufffd]|://")
-_PLACEHOLDERS = frozenset(("n/a", "#n/a", "none", "null", "nan", "unknown", "undefined"))
+PLACEHOLDERS = frozenset(("n/a", "#n/a", "none", "null", "nan", "unknown", "undefined"))
 
 
 class Name(Struct, frozen=True):
@@ -43,6 +44,9 @@ class Name(Struct, frozen=True):
 def parse_name(text: str) -> Name:
     if len(text) > MAX_LENGTH:
         raise Rejected("name too long", f"{len(text):,} characters; the limit is {MAX_LENGTH}")
+    if _PLAIN.fullmatch(text):  # most names; the general way gives the same, ten times slower
+        given, family = (key := text.lower()).split()
+        return Name(given, "", family, "", text, key)
     words, suffix = _arrange(text)
     # Whoever reads the spelling must arrive at the same name, so it is read until nothing changes.
     spelling = text
@@ -58,7 +62,7 @@ def parse_name(text: str) -> Name:
 def _arrange(text: str) -> tuple[list[str], list[str]]:
     """The name's words with the given name first, and its generational suffix if it has one."""
     clean = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("，", ",").replace("،", ",")
-    if _NO_NAME.search(clean) or clean.strip().lower() in _PLACEHOLDERS:
+    if _NO_NAME.search(clean) or clean.strip().lower() in PLACEHOLDERS:
         raise Rejected("not a name", repr(text))
     clean = _RUN_ON.sub(". ", clean)
     clauses = _clauses(_ASIDE.sub(" ", clean)) or _clauses(clean)

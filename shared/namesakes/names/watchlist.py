@@ -1,23 +1,19 @@
 """Find which of many names a text spells."""
 
-import sys
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, product
 
 import ahocorasick
 from msgspec import Struct
 
-from namesakes.names.affixes import PARTICLES
+from namesakes.names.folding import is_unspaced
 from namesakes.names.forms import Target
 from namesakes.names.name import Name, parse_name
 from namesakes.names.nicknames import names_called, other_forms
 from namesakes.names.reading import read
-from namesakes.names.views import Views, surname_spellings
-
-_BEFORE, _AFTER = 48, 24  # how many characters from a surname a given name is looked for
-_FEW = 8  # up to this many cues are kept in a tuple, a fraction of a set's size
+from namesakes.names.sieve import Sieve
+from namesakes.names.views import View, Views, surname_spellings
 
 
 class Watched(Struct, frozen=True):
@@ -34,23 +30,11 @@ class Watchlist:
         self._spellings: dict[str, str] = {}
         self._aliases: dict[str, tuple[str, ...]] = {}
         self._owners: dict[str, tuple[str, ...]] = {}  # by an alias's key
-        cues: dict[str, list[str]] = defaultdict(list)
-        for key, spelling, aliases in rows:
-            self._spellings[key] = min(spelling, self._spellings.get(key, spelling))
-            _add_cues(cues, key, spelling)
-            if aliases:
-                self._aliases[key] = tuple(sorted({*self._aliases.get(key, ()), *aliases}))
-            for alias in aliases:
-                alias_key = parse_name(alias).key
-                self._owners[alias_key] = (*self._owners.get(alias_key, ()), key)
-                _add_cues(cues, alias_key, alias)
-        self._spaced, self._unspaced = ahocorasick.Automaton(), ahocorasick.Automaton()
-        while cues:
-            surname, words = cues.popitem()
-            automaton = self._spaced if surname[0] == " " else self._unspaced
-            automaton.add_word(
-                surname, (len(surname), tuple(words) if len(words) <= _FEW else frozenset(words))
-            )
+        self._families: dict[str, set[str]] = defaultdict(set)  # "vanberg" by "berg"
+        self._spaced = ahocorasick.Automaton(ahocorasick.STORE_LENGTH)
+        self._unspaced = ahocorasick.Automaton(ahocorasick.STORE_LENGTH)
+        self._longest = 0
+        self._sieve = Sieve(pair for row in rows for pair in self._add(*row))
         self._spaced.make_automaton()
         self._unspaced.make_automaton()
 
@@ -91,55 +75,67 @@ class Watchlist:
     def _watched(self, key: str) -> Watched:
         return _parse(self._spellings[key], self._aliases.get(key, ()))
 
+    def _add(self, key: str, spelling: str, aliases: Sequence[str]) -> Iterator[tuple[str, str]]:
+        """Take in a row, and give the sieve its pairs."""
+        self._spellings[key] = min(spelling, self._spellings.get(key, spelling))
+        yield from self._add_surname(key, spelling)
+        if aliases:
+            self._aliases[key] = tuple(sorted({*self._aliases.get(key, ()), *aliases}))
+        for alias in map(parse_name, aliases):
+            self._owners[alias.key] = (*self._owners.get(alias.key, ()), key)
+            yield from self._add_surname(alias.key, alias.spelling)
+
+    def _add_surname(self, key: str, spelling: str) -> Iterator[tuple[str, str]]:
+        given, _, family = key.rpartition(" ")
+        if not given and is_unspaced(key):
+            self._unspaced.add_word(key)
+            return
+        if spelling.endswith(f" {family.capitalize()}"):
+            surnames = {f" {family} "}  # most surnames are this plain, and parsing is dear
+        else:
+            name = parse_name(spelling)
+            surnames = surname_spellings(name)
+            if name.stem != name.family:
+                self._families[name.stem.replace(" ", "")].add(family)
+        for surname in surnames:
+            self._spaced.add_word(surname)
+            self._longest = max(self._longest, len(surname))
+            word = surname.split()[0]
+            for form in (given or word, *other_forms(given)):
+                yield form, word
+
     def _candidates(self, views: Views) -> Iterator[tuple[str, int, int]]:
         """Keys that the words around a surname could make up, with the surname's place in the text."""
         if len(self._spaced):
             view = views.spaced
-            folded = view.text
-            for end, (length, cues) in self._spaced.iter(folded):
-                start = end - length + 2
-                near = folded[start - _BEFORE if start > _BEFORE else 0 : end + _AFTER].split()
-                if "" in cues or not set(near).isdisjoint(cues):
-                    family, span = folded[start:end].replace(" ", ""), view.span(start, end)
-                    for given, particles in product(_given_names(near, cues), _particles(near)):
-                        yield f"{given} {particles}{family}".lstrip(), *span
+            for first, last, start in self._sieve.places(view.text):
+                if _may_belong(views.text, *view.span(first, last), view.span(start, start + 1)[0]):
+                    yield from self._keys_at(view, view.text[first:last].replace(" ", ""), start)
         if len(self._unspaced):
             view = views.unspaced
-            for end, (length, _) in self._unspaced.iter(view.text):
-                start = end + 1 - length
-                yield view.text[start : end + 1], *view.span(start, end + 1)
+            for last, length in self._unspaced.iter(view.text):
+                start, end = last + 1 - length, last + 1
+                yield view.text[start:end], *view.span(start, end)
+
+    def _keys_at(self, view: View, word: str, start: int) -> Iterator[tuple[str, int, int]]:
+        """The listed keys that a given name makes with any surname that begins at `start`."""
+        for last, length in self._spaced.iter(view.text[start - 1 : start + self._longest]):
+            if length == last + 1:
+                end = start + length - 2
+                stem = view.text[start:end].replace(" ", "")
+                families = stem, *self._families.get(stem, ())
+                keys = [f"{given} {family}" for given in (word, *names_called(word)) for family in families]
+                for key in (stem, *keys):
+                    if key in self._spellings or key in self._owners:
+                        yield key, *view.span(start, end)
 
 
-def _add_cues(cues: dict[str, list[str]], key: str, spelling: str) -> None:
-    """Note, under each spelling of the surname, the words of which one must stand near it."""
-    given, _, family = key.rpartition(" ")
-    words = [sys.intern(given), *other_forms(given)]
-    if spelling.lower() == key and spelling.istitle() and spelling.isascii():
-        surnames = {f" {family} "}  # most names are this plain, and parsing them would treble the time
-    else:
-        name = parse_name(spelling)
-        surnames = surname_spellings(name)
-        if " " in name.given:
-            words.append(sys.intern(name.given.split()[0]))
-        elif 1 < len(given) < 4 and spelling[:2].isupper():  # "JK" may be written "J. K."
-            words.append(given[0])
-    for surname in surnames:
-        cues[surname] += words
-
-
-def _given_names(near: list[str], cues: Collection[str]) -> set[str]:
-    """What the cues among the words may stand for: themselves, a formal name, or the start of "Jean Luc"."""
-    names = {""}
-    for at, word in enumerate(near):
-        if word in cues:
-            names.update(accumulate(near[at : at + 3]), names_called(word))
-    return names
-
-
-def _particles(near: list[str]) -> set[str]:
-    """What may belong in front of the surname, as in "Berg, Jan van der"."""
-    runs = (accumulate(near[at : at + 2]) for at, word in enumerate(near) if word in PARTICLES)
-    return {""}.union(*runs)
+def _may_belong(text: str, start: int, end: int, surname: int) -> bool:
+    """A quick test that the given name at `start` and the surname can be one name, as a comma often tells."""
+    if surname >= start:
+        return "," not in text[end:surname]
+    between = text[surname:start]
+    return "," in between or between.isupper() or text[start:end].isupper()
 
 
 @lru_cache(maxsize=1 << 12)

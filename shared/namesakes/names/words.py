@@ -8,7 +8,7 @@ from namesakes.names.affixes import DEGREES, GENERATIONS, TITLES
 from namesakes.names.folding import GAP, LETTER, fold
 from namesakes.names.lexicon import given_names, ordinary_words, wordlike_names
 
-MAX_FORENAMES = 6  # initials and particles included
+MAX_FORENAMES = 5  # initials and particles included
 
 HYPHENS = frozenset("-\u2010\u2011")
 JOINS = HYPHENS | frozenset("'’‘ʼʻ`´")
