@@ -13,6 +13,18 @@ class NoDatabase(NamesakesError):
     """The database has not been created yet."""
 
 
+class NotFound(NamesakesError):
+    """A name, person, page or correction that a user asked for is not there."""
+
+
+class Invalid(NamesakesError):
+    """A user's request makes no sense, or is past a limit."""
+
+
+class Conflict(NamesakesError):
+    """A correction contradicts an earlier one, or what is stored now."""
+
+
 class Rejected(Exception):
     """One record is faulty. It is kept among the rejects, and the records after it go on.
 

@@ -12,6 +12,7 @@ from namesakes.messages import Extracted, Weighted
 from namesakes.methods.recipe import Recipe
 from namesakes.pipeline.extractor import extract
 from namesakes.pipeline.outcomes import Outcome, isolate
+from namesakes.pipeline.screening import screen
 from namesakes.pipeline.weighter import weigh
 from namesakes.records import Record
 from namesakes.settings import Settings
@@ -33,6 +34,7 @@ class Front:
     def __init__(
         self, db: Database, settings: Settings, recipe: Recipe, only: frozenset[str] | None = None
     ) -> None:
+        self._db = db
         self._recipe = recipe
         self._mapping = load_mapping(settings.format)
         self._watchlist = LiveWatchlist(db, only)
@@ -41,7 +43,7 @@ class Front:
 
     def extract(self, records: Sequence[Record]) -> tuple[list[Extracted], list[Outcome]]:
         naming = Naming(self._watchlist.current(), self._discover_with, self._only_watched)
-        return extract(records, self._mapping, naming, self._recipe)
+        return screen(self._db, *extract(records, self._mapping, naming, self._recipe))
 
     def prepare(self, records: Sequence[Record]) -> Prepared:
         extracted, outcomes = self.extract(records)

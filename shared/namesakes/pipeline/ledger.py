@@ -1,19 +1,23 @@
 """Account for every record once, however often it is delivered."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from typing import Any
 
 import zstandard
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Row, select
 
 from namesakes.errors import Rejected
 from namesakes.pipeline.outcomes import Outcome, Reject, StageName, record_id
-from namesakes.records import Record
-from namesakes.store.database import Database, insert, upsert
-from namesakes.store.tables import gone, rejects, sources
+from namesakes.pipeline.screening import refused
+from namesakes.records import Origin, Record
+from namesakes.store import feed
+from namesakes.store.database import Database, chunks, insert, upsert
+from namesakes.store.tables import gone, pages, rejects, sources
 
 FILED = "filed"
+_CHUNK = 50  # rejects in memory at once
 
 
 def settle(db: Database, outcomes: Sequence[Outcome], *, count: bool = True) -> None:
@@ -32,6 +36,28 @@ def keep_rejects(db: Database, stage: StageName, faults: Sequence[tuple[Record, 
     if faults:
         with db.write() as connection:
             _keep(connection, [Reject(stage, record, fault) for record, fault in faults])
+
+
+def drop_refused_rejects(db: Database) -> int:
+    """Delete the rejects that were erased or have expired. Input records among them then count as skipped."""
+    dropped, last = 0, b""
+    while True:
+        with db.read() as connection:
+            query = select(rejects).where(rejects.c.id > last).order_by(rejects.c.id).limit(_CHUNK)
+            if not (rows := connection.execute(query).all()):
+                return dropped
+            records = [
+                (
+                    row.stage,
+                    Record(Origin(row.source, row.position), zstandard.decompress(row.data), row.stamp),
+                )
+                for row in rows
+            ]
+            reasons = refused(connection, records)
+        last = rows[-1].id
+        for row, reason in zip(rows, reasons, strict=True):
+            if reason:
+                dropped += _drop(db, row, reason)
 
 
 def counts(connection: Connection) -> Counter[str]:
@@ -56,6 +82,18 @@ def _count(connection: Connection, source: str, edition: str, outcomes: Sequence
     connection.execute(sources.update().where(ours).values(counted_to=furthest, counts=totals))
 
 
+def _drop(db: Database, reject: Row[Any], reason: str) -> int:
+    ours = (sources.c.source == reject.source) & (sources.c.edition == reject.edition)
+    with db.write() as connection:
+        totals = connection.scalar(select(sources.c.counts).where(ours).with_for_update())
+        dropped = connection.execute(rejects.delete().where(rejects.c.id == reject.id)).rowcount
+        if dropped and totals is not None and reject.stage == "extractor":
+            connection.execute(
+                sources.update().where(ours).values(counts=Counter(totals) + Counter([reason]))
+            )
+    return dropped
+
+
 def _clear_rejects(connection: Connection, source: str, passed: Sequence[Outcome]) -> set[bytes]:
     """Drop the rejects whose records have now passed, and return their IDs."""
     positions = [outcome.origin.position for outcome in passed]
@@ -66,7 +104,8 @@ def _clear_rejects(connection: Connection, source: str, passed: Sequence[Outcome
     return mended
 
 
-def _keep(connection: Connection, refused: Iterable[Reject]) -> None:
+def _keep(connection: Connection, faulty: Sequence[Reject]) -> None:
+    reasons = refused(connection, [(stage, record) for stage, record, _ in faulty])
     rows = {
         (id_ := record_id(stage, record)): {
             "id": id_,
@@ -80,7 +119,8 @@ def _keep(connection: Connection, refused: Iterable[Reject]) -> None:
             "whole": record.fault is None,
             "data": zstandard.compress(record.data, 1),
         }
-        for stage, record, fault in refused
+        for (stage, record, fault), reason in zip(faulty, reasons, strict=True)
+        if not reason
     }
     if rows:
         connection.execute(upsert(connection, rejects, "id"), [rows[id_] for id_ in sorted(rows)])
@@ -90,12 +130,23 @@ def _note_gone(connection: Connection, notices: Iterable[tuple[bytes, datetime]]
     if latest := dict(sorted(notices)):
         noting = insert(connection, gone)
         newer = noting.excluded.gone_at
+        known = {event.page_id for event in _gone_pages(connection, latest)}
         connection.execute(
             noting.on_conflict_do_update(
                 index_elements=["url_key"], set_={"gone_at": newer}, where=gone.c.gone_at < newer
             ),
             [{"url_key": key, "gone_at": time} for key, time in latest.items()],
         )
+        news = sorted(event for event in _gone_pages(connection, latest) if event.page_id not in known)
+        feed.append(connection, feed.Cause.CRAWL, news)
+
+
+def _gone_pages(connection: Connection, keys: Iterable[bytes]) -> Iterator[feed.Event]:
+    later = (gone.c.url_key == pages.c.url_key) & (gone.c.gone_at > pages.c.fetched_at)
+    query = select(*pages.c["name_id", "person_id", "id"]).join(gone, later)
+    for some in chunks(keys):
+        for row in connection.execute(query.where(pages.c.url_key.in_(some))):
+            yield feed.Event(feed.Kind.PAGE_GONE, *row)
 
 
 def _printable(text: str) -> str:

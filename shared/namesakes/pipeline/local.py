@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from namesakes.erasure.retention import expire
 from namesakes.errors import Rejected
 from namesakes.messages import Extracted, Weighted, encode
 from namesakes.methods.recipe import Recipe
@@ -60,6 +61,7 @@ def run(
         settle(db, outcomes, count=only is None)
         for outcome in outcomes:
             summary.count(outcome, faults.get(outcome.origin))
+    expire(db)
     return summary
 
 

@@ -1,9 +1,11 @@
 """Each stage as a function of bytes, which is all that an agent needs to know of it."""
 
 import logging
+import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from namesakes.erasure.retention import expire
 from namesakes.extract.naming import NO_NAMES
 from namesakes.messages import Envelope, Extracted, Weighted, decode, encode
 from namesakes.methods.recipe import Recipe
@@ -18,6 +20,8 @@ from namesakes.store.recipes import recipe_for
 from namesakes.store.writer import Writer
 
 log = logging.getLogger(__name__)
+
+_EXPIRY_SECONDS = 3600  # between two looks for pages that are past the retention period
 
 
 class Outgoing(NamedTuple):
@@ -72,8 +76,13 @@ def _weighter(recipe: Recipe) -> Stage:
 
 def _clusterer(db: Database, recipe: Recipe, settings: Settings) -> Stage:
     writer = Writer(db, recipe, settings.cache_mb * 10**6)
+    due = time.monotonic()
 
     def work(records: Sequence[Record]) -> list[Outgoing]:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + _EXPIRY_SECONDS
+            expire(db)
         writer.add([_outdated(record, recipe) or decode(record.data, Weighted) for record in records])
         return []
 

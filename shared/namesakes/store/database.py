@@ -1,10 +1,11 @@
 """Connect to PostgreSQL or SQLite, and say in one line what went wrong. Only this file tells them apart."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, exc, make_url
 
@@ -14,6 +15,9 @@ from namesakes.settings import Settings
 if TYPE_CHECKING:
     from sqlalchemy.dialects.postgresql import Insert
 
+T = TypeVar("T")
+
+_WRITERS = 0x6E616D6573616B65  # the advisory lock that writers share
 _SQLITE_WAIT = 3600  # seconds for which a writer waits its turn
 # Without keepalives, a connection to a host that vanished would hang for hours.
 _POSTGRES_DEFAULTS = {"connect_timeout": "10", "keepalives_idle": "30", "application_name": "namesakes"}
@@ -61,12 +65,27 @@ class Database:
             yield connection
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
-        """One transaction, committed when the block ends without an error."""
+    def write(self, *, alone: bool = False) -> Iterator[Connection]:
+        """One transaction, committed when the block ends without an error.
+
+        With `alone`, every other writer has either finished before it or sees all that it wrote.
+        """
         with self._errors(), self._engine.begin() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                connection.exec_driver_sql(
+                    f"SELECT pg_advisory_xact_lock{'' if alone else '_shared'}({_WRITERS})"
+                )
             yield connection
+
+    def scrub(self) -> None:
+        """Empty SQLite's log, which still holds deleted rows. A long reader puts this off."""
+        if self.is_sqlite:
+            with self._errors(), self._engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA busy_timeout = 5000")
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {_SQLITE_WAIT * 1000}")
 
     def close(self) -> None:
         self._engine.dispose()
@@ -91,6 +110,13 @@ class Database:
             raise (Outage if passing else NamesakesError)(
                 f"The database {self.label} failed: {cause}"
             ) from None
+
+
+def chunks(items: Iterable[T], size: int = 5_000) -> Iterator[list[T]]:
+    """By default, few enough for the parameters of one statement."""
+    items = iter(items)
+    while chunk := list(islice(items, size)):
+        yield chunk
 
 
 def insert(connection: Connection, table: Table) -> "Insert":
@@ -135,7 +161,7 @@ def _sqlite(url: URL) -> Engine:
 
 
 def _postgres(url: URL, schema: str | None) -> Engine:
-    engine = create_engine(url, hide_parameters=True, isolation_level="READ COMMITTED")
+    engine = create_engine(url, hide_parameters=True, isolation_level="READ COMMITTED", pool_pre_ping=True)
 
     @event.listens_for(engine, "connect", insert=True)
     def configure(connection: Any, _: object) -> None:

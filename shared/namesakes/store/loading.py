@@ -7,7 +7,9 @@ from sqlalchemy import Connection, bindparam, select
 from namesakes.extract.document import Document
 from namesakes.messages import Vector, Version, decode, encode
 from namesakes.methods.recipe import Recipe
+from namesakes.store.database import chunks
 from namesakes.store.dossier import Dossier, Entry, Placement
+from namesakes.store.rules import load_rules
 from namesakes.store.tables import contents, pages, suggestions
 from namesakes.weigh.vectors import vector_of
 
@@ -26,14 +28,16 @@ def load(connection: Connection, dossiers: Mapping[int, Dossier]) -> None:
         dossiers[name_id].restore(key, entry, decode(vector, Vector))
     for row in connection.execute(select(suggestions).where(suggestions.c.name_id.in_(dossiers))):
         dossiers[row.name_id].suggestions.add((row.person_id, row.other_id, row.score))
+    for name_id, rules in load_rules(connection, dossiers).items():
+        dossiers[name_id].rules = rules
 
 
 def recompute_vectors(connection: Connection, name_id: int, recipe: Recipe) -> None:
     """Make a name's stored vectors again from its stored text."""
     ids = connection.scalars(select(pages.c.id).where(pages.c.name_id == name_id)).all()
     texts = select(contents.c.page_id, contents.c.document)
-    for start in range(0, len(ids), _CHUNK):
-        rows = connection.execute(texts.where(contents.c.page_id.in_(ids[start : start + _CHUNK])))
+    for some in chunks(ids, _CHUNK):
+        rows = connection.execute(texts.where(contents.c.page_id.in_(some)))
         connection.execute(
             contents.update().where(contents.c.page_id == bindparam("page")),
             [{"page": id_, "vector": encode(vector_of(Document.unpack(text), recipe))} for id_, text in rows],

@@ -6,54 +6,30 @@ from typing import Any
 
 from sqlalchemy import Connection, Executable, bindparam
 
-from namesakes.cluster.identities import inherit_ids
 from namesakes.messages import encode
 from namesakes.store.database import upsert
-from namesakes.store.dossier import Dossier, Placement
+from namesakes.store.dossier import Dossier
+from namesakes.store.feed import Event
+from namesakes.store.revision import Revision
 from namesakes.store.tables import contents, last_pages, pages, persons, suggestions
 
 Rows = list[dict[str, Any]]
 
 
-class Revision:
-    """A dossier's new clusters, and the person ID of each."""
-
-    def __init__(self, dossier: Dossier) -> None:
-        self.dossier = dossier
-        self.grouping = dossier.regroup()
-        self.entries = [dossier.entries[key] for key in dossier.index.keys]
-        self.labels: list[int] = self.grouping.labels.tolist()
-        self.old_ids = [entry.placement.person_id if entry.placement else None for entry in self.entries]
-        self.ids = inherit_ids(self.labels, self.old_ids)  # by label
-        self.newcomers = sorted(set(self.labels) - self.ids.keys())
-        self.retired = {id_ for id_ in self.old_ids if id_ is not None} - set(self.ids.values())
-
-    def placements(self) -> list[Placement]:
-        index, (_, confidences, originals, _) = self.dossier.index, self.grouping
-        nothing = [None] * len(index)
-        copies = (
-            nothing
-            if originals is None
-            else [index.keys[o] if o != n else None for n, o in enumerate(originals.tolist())]
-        )
-        return list(
-            map(
-                Placement,
-                [self.ids[label] for label in self.labels],
-                [vector.role.value for vector in index.vectors],
-                nothing if confidences is None else confidences.round(2).tolist(),
-                copies,
-            )
-        )
-
-
-def save(connection: Connection, dossiers: Sequence[Dossier]) -> None:
+def save(connection: Connection, dossiers: Sequence[Dossier]) -> list[Event]:
+    """Returns what the feed should say."""
     revisions = [Revision(dossier) for dossier in dossiers]
+    deletion = pages.delete().where(pages.c.id == bindparam("page"))
+    _execute(connection, deletion, [{"page": id_} for dossier in dossiers for id_ in dossier.removed])
     _create_people(connection, revisions)
     _retire_people(connection, revisions)
     _move_pages(connection, revisions)
     _write_pages(connection, dossiers)
     _write_suggestions(connection, revisions)
+    events = [event for revision in revisions for event in revision.events()]
+    for dossier in dossiers:
+        dossier.unsaved, dossier.removed, dossier.rewritten = {}, {}, set()
+    return events
 
 
 def _create_people(connection: Connection, revisions: Sequence[Revision]) -> None:
@@ -114,19 +90,13 @@ def _write_pages(connection: Connection, dossiers: Sequence[Dossier]) -> None:
             for entry, page in unsaved.values()
         ],
     )
-    for dossier in dossiers:
-        dossier.unsaved = {}
 
 
 def _write_suggestions(connection: Connection, revisions: Sequence[Revision]) -> None:
     dropped: Rows = []
     added: Rows = []
     for revision in revisions:
-        dossier, ids = revision.dossier, revision.ids
-        now = {
-            (min(ids[a], ids[b]), max(ids[a], ids[b]), round(score, 2))
-            for a, b, score in revision.grouping.suggestions
-        }
+        dossier, now = revision.dossier, revision.suggestions()
         for rows, changed in ((dropped, dossier.suggestions - now), (added, now - dossier.suggestions)):
             rows += (dict(zip(suggestions.c.keys(), (dossier.name_id, *row), strict=True)) for row in changed)
         dossier.suggestions = now

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sqlalchemy import Column, Connection, MetaData, String, Table, func, inspect, select
+from sqlalchemy import Column, Connection, MetaData, String, Table, inspect, select
 from sqlalchemy.schema import CreateSchema
 
 from namesakes.errors import NamesakesError, NoDatabase
@@ -13,7 +13,6 @@ from namesakes.store.views import VIEWS
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 HEAD = "0001"  # revisions are numbered in order
-_LOCK = 0x6E616D6573616B65  # an advisory lock, so that two processes do not both create the schema
 
 # Alembic's table, under a name that cannot clash with the user's own.
 version = Table("namesakes_version", MetaData(), Column("version_num", String(32), primary_key=True))
@@ -37,11 +36,9 @@ def prepare(db: Database, create: bool) -> None:
             (NamesakesError, "an older schema") if revision else (NoDatabase, "no Namesakes tables")
         )
         raise error(f"The database {db.label} has {state}. Run `namesakes init`.")
-    with db.write() as connection:
-        if not db.is_sqlite:
-            connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
-            if db.schema and not inspect(connection).has_schema(db.schema):
-                connection.execute(CreateSchema(db.schema))
+    with db.write(alone=True) as connection:
+        if db.schema and not db.is_sqlite and not inspect(connection).has_schema(db.schema):
+            connection.execute(CreateSchema(db.schema))
         if _revision(connection):
             migrate(connection)
         else:
@@ -59,7 +56,10 @@ def migrate(connection: Connection) -> None:
 
 def _create(connection: Connection) -> None:
     """What the migrations would make, as a test checks, without the time that Alembic takes to load."""
-    if taken := sorted(metadata.tables.keys() & inspect(connection).get_table_names()):
+    inspector = inspect(connection)
+    if taken := sorted(
+        {*metadata.tables, *VIEWS} & {*inspector.get_table_names(), *inspector.get_view_names()}
+    ):
         raise NamesakesError(
             f"The database already has a table `{taken[0]}`. Use another one, or set NAMESAKES_DB_SCHEMA."
         )

@@ -44,6 +44,11 @@ def required(name: str, kind: Any, *constraints: Any, **options: Any) -> Column[
     return Column(name, kind, *constraints, nullable=False, **options)
 
 
+def owner(table: str) -> ForeignKey:
+    """A row that goes when its owner does."""
+    return ForeignKey(f"{table}.id", ondelete="CASCADE")
+
+
 metadata = MetaData(
     naming_convention={
         "pk": "%(table_name)s_pk",
@@ -53,7 +58,7 @@ metadata = MetaData(
     }
 )
 
-# What holds for the whole database, as JSON: the recipe, and the watchlist's edition.
+# What holds for the whole database, as JSON: the recipe, the watchlist's edition, the retention period.
 properties = Table("properties", metadata, Column("key", Text, primary_key=True), required("value", Text))
 
 names = Table(
@@ -75,7 +80,7 @@ names = Table(
 external_ids = Table(
     "external_ids",
     metadata,
-    Column("name_id", Id, ForeignKey("names.id"), primary_key=True),
+    Column("name_id", Id, owner("names"), primary_key=True),
     Column("external_id", Text, primary_key=True),
 )
 
@@ -83,7 +88,7 @@ persons = Table(
     "persons",
     metadata,
     Column("id", Id, primary_key=True),
-    required("name_id", Id, ForeignKey("names.id"), index=True),
+    required("name_id", Id, owner("names"), index=True),
     required("retired", Boolean),
     sqlite_autoincrement=True,
 )
@@ -92,14 +97,14 @@ pages = Table(
     "pages",
     metadata,
     Column("id", Id, primary_key=True),
-    required("name_id", Id, ForeignKey("names.id")),
+    required("name_id", Id, owner("names")),
     required("url_key", LargeBinary, index=True),
     required("url", Text),
     required("title", Text),
     required("snippet", Text),
     Column("matched_by", Text),
     required("spelled", SmallInteger),  # this and the next two are the page's Version
-    required("fetched_at", Time),
+    required("fetched_at", Time, index=True),
     required("digest", LargeBinary),
     required("person_id", Id, ForeignKey("persons.id"), index=True),
     required("mention", Text),
@@ -113,7 +118,7 @@ pages = Table(
 contents = Table(
     "contents",
     metadata,
-    Column("page_id", Id, ForeignKey("pages.id", ondelete="CASCADE"), primary_key=True),
+    Column("page_id", Id, owner("pages"), primary_key=True),
     required("vector", LargeBinary),
     required("document", LargeBinary),
 )
@@ -122,20 +127,75 @@ contents = Table(
 last_pages = Table(
     "last_pages",
     metadata,
-    Column("person_id", Id, ForeignKey("persons.id"), primary_key=True),
-    Column("page_id", Id, ForeignKey("pages.id", ondelete="CASCADE"), primary_key=True, index=True),
+    Column("person_id", Id, owner("persons"), primary_key=True),
+    Column("page_id", Id, owner("pages"), primary_key=True, index=True),
 )
 
 suggestions = Table(
     "suggestions",
     metadata,
-    Column("name_id", Id, ForeignKey("names.id"), primary_key=True),
+    Column("name_id", Id, owner("names"), primary_key=True),
     Column("person_id", Id, primary_key=True),
     Column("other_id", Id, primary_key=True),
     required("score", Double),
 )
 
-gone = Table("gone", metadata, Column("url_key", LargeBinary, primary_key=True), required("gone_at", Time))
+# What users have said, apart from what the machine made of it. The people are as they were then.
+corrections = Table(
+    "corrections",
+    metadata,
+    Column("id", Id, primary_key=True),
+    required("name_id", Id, owner("names")),
+    required("kind", Text),
+    required("person_id", Id),
+    Column("other_id", Id),
+    Column("external_id", Text, index=True),
+    required("made_by", Text),
+    required("made_at", Time),
+    Column("undone_by", Text),
+    Column("undone_at", Time),
+    Index(None, "name_id", "kind"),
+    sqlite_autoincrement=True,
+)
+
+corrected_pages = Table(
+    "corrected_pages",
+    metadata,
+    Column("correction_id", Id, owner("corrections"), primary_key=True),
+    Column("url_key", LargeBinary, primary_key=True),
+    required("side", SmallInteger),  # 0 for the pages corrected, and 1 for those they must stay apart from
+)
+
+# What was erased, as hashes. An empty one stands for every URL, or every name.
+tombstones = Table(
+    "tombstones",
+    metadata,
+    Column("url_key", LargeBinary, primary_key=True),
+    Column("name_hash", LargeBinary, primary_key=True),
+    required("erased_at", Time),
+)
+
+# No foreign keys, as an entry outlives what it speaks of.
+feed = Table(
+    "feed",
+    metadata,
+    Column("id", Id, primary_key=True, autoincrement=False),
+    required("changed_at", Time),
+    required("kind", Text),
+    required("cause", Text),
+    required("name_id", Id),
+    required("person_id", Id),
+    Column("page_id", Id),
+    Column("from_id", Id),
+    Column("correction_id", Id),
+    Index(None, "name_id", "id"),
+)
+
+counters = Table("counters", metadata, Column("key", Text, primary_key=True), required("value", BigInteger))
+
+gone = Table(
+    "gone", metadata, Column("url_key", LargeBinary, primary_key=True), required("gone_at", Time, index=True)
+)
 
 rejects = Table(
     "rejects",

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
-from itertools import islice
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -11,8 +10,9 @@ from sqlalchemy import Connection, bindparam, func, select
 from namesakes.errors import NamesakesError
 from namesakes.names.name import Name
 from namesakes.names.watchlist import Watched, Watchlist
-from namesakes.store.database import Database, insert
+from namesakes.store.database import Database, chunks, insert
 from namesakes.store.properties import get_property, set_property
+from namesakes.store.refusals import load_refusals
 from namesakes.store.tables import external_ids, names
 
 MOST_WATCHED = 500_000
@@ -28,12 +28,17 @@ class Watch(NamedTuple):
 
 
 def watch(db: Database, rows: Iterable[Watched]) -> int:
-    """Add names, all or none, and return how many were new. A name already watched gains aliases and IDs."""
-    rows, now = iter(rows), datetime.now(UTC)
+    """Add names, all or none, and return how many were new. A name already watched gains aliases and IDs.
+
+    An erased name is left out, so that an old list does not bring it back.
+    """
+    now = datetime.now(UTC)
     with db.write() as connection:
         before = _begin_edition(connection)
-        while chunk := list(islice(rows, _CHUNK)):
-            _add(connection, chunk, now)
+        for chunk in chunks(rows, _CHUNK):
+            refusals = load_refusals(connection, (), [row.name.key for row in chunk])
+            if allowed := [row for row in chunk if not refusals.has_name(row.name.key)]:
+                _add(connection, allowed, now)
         after = _count(connection)
         if after > MOST_WATCHED:
             raise NamesakesError(f"That makes {after:,} names; the watchlist takes at most {MOST_WATCHED:,}.")
@@ -46,12 +51,15 @@ def unwatch(db: Database, removed: Iterable[Name]) -> int:
     with db.write() as connection:
         _begin_edition(connection)
         for key, spelling in sorted(spellings.items()):
-            removal = names.update().where(names.c.key == key, _WATCHED)
-            if not connection.execute(
-                removal.values(watched_as=None, watched_since=None, aliases=None)
-            ).rowcount:
+            if not _remove(connection, key):
                 raise NamesakesError(f"{spelling} is not on the watchlist, so nothing was removed.")
     return len(spellings)
+
+
+def forget(connection: Connection, key: str) -> None:
+    """Take a name off the watchlist, if it is on it."""
+    _begin_edition(connection)
+    _remove(connection, key)
 
 
 def watches(db: Database) -> Iterator[Watch]:
@@ -110,6 +118,13 @@ def _begin_edition(connection: Connection) -> int:
     """Tell the extractors of a change, lock out other changes, and return the number of names so far."""
     set_property(connection, "watchlist", uuid4().hex)
     return _count(connection)
+
+
+def _remove(connection: Connection, key: str) -> bool:
+    removal = names.update().where(names.c.key == key, _WATCHED)
+    return bool(
+        connection.execute(removal.values(watched_as=None, watched_since=None, aliases=None)).rowcount
+    )
 
 
 def _count(connection: Connection) -> int:

@@ -1,0 +1,1 @@
+"""What users say about the clusters. It is kept apart from the machine's results, and outlives them."""
