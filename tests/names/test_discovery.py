@@ -11,6 +11,7 @@ from namesakes.names.discovery import full_names
         ("Sen. John F. Kennedy, Jr.", "John F. Kennedy Jr"),
         ("- Ludwig van Beethoven", "Ludwig van Beethoven"),
         ("Jean-Luc O'Neil", "Jean-Luc O'Neil"),
+        ("Alice Walker\nPaperback", "Alice Walker"),
         ("Dekang Lin.", "Dekang Lin"),
         ("Sidney Shorter", "Sidney Shorter"),
         ("山田太郎", "山田太郎"),
@@ -25,7 +26,9 @@ def test_full_names_are_kept_clean(person, spelling):
     [
         *("Smith", "Mr. Smith", "J. Smith", "John S.", "john smith", "Privacy Policy", "Baker Street", ""),
         *(
-            "Ann Lee\nBo Wu",
+            "Ann\nLee",
+            "TU Wien",
+            "Ann Lee & Bo Wu",
             "Ann Lee, Bo Wu",
             "Ann Lee 2004",
             "ann@mail.example",

@@ -111,6 +111,8 @@ def test_every_spelling_is_found(name, marked):
         ("Thomas Baker", "Ann Thomas\nBaker Street"),
         ("Thomas Baker", "Lee, Thomas\nBaker, Ann"),
         ("Michael Howard", "Michael Howard Jones"),
+        ("Gary Jackson", "Gary Paulsen (Jackson Press)"),
+        ("Ann Lee", "Ann Lee.Wu@mail.example"),
         ("Mark Brown", "they mark brown eggs"),
         ("Sean Brien", "Sean O'Brien"),
         ("Jan Berg", "Jan van Berg"),
@@ -232,4 +234,4 @@ def test_mentions_are_ordered_and_the_watchlist_agrees(text):
         assert all(mention.start < mention.end for mention in found)
         if any(mention.spells for mention in found):
             spelled.add(name)
-    assert {watched.name for watched in WATCHLIST.names_in(text)} == spelled
+    assert {watched.name for watched in WATCHLIST.names_in(f"{text} ..... {text}")} == spelled

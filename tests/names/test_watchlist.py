@@ -31,6 +31,12 @@ def test_nothing_in_next_to_nothing(text):
     assert found(watching(["Ann Lee"], ["山田"]), text) == found(watching(), text) == []
 
 
+def test_the_end_of_a_longer_name_counts_when_it_is_repeated():
+    watchlist = watching(["Thomas Baker"])
+    assert found(watchlist, "Graduates: Ann Wu, Roy Thomas Baker, Bo Lee") == []
+    assert found(watchlist, "Roy Thomas Baker\nRoy Thomas Baker is a producer.") == ["Thomas Baker"]
+
+
 def test_a_given_name_may_be_parted_or_closed_up():
     watchlist = watching(["Xiaoming Li"], ["Wei-Ting Chen"])
     assert found(watchlist, "Xiao-Ming Li and Weiting Chen") == ["Wei-Ting Chen", "Xiaoming Li"]

@@ -32,5 +32,5 @@ DOUBTFUL_DEGREES = _words("ma ba bs ms do pe meng med od pa")
 
 PARTICLES = _words("""
     van von vom zu zur der den ter ten de del della delle dei degli di da das dos do du des la las le los
-    al el bin bint ibn abu st ste mc mac
+    al el bin bint ibn abu san st ste mc mac
 """)

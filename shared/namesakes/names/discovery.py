@@ -21,12 +21,13 @@ _PLACES = frozenset(
 def full_names(persons: Iterable[str]) -> list[Name]:
     """One name for each identity, in the order of first appearance."""
     names: dict[str, Name] = {}
-    for person in dict.fromkeys(persons):
+    # A recogniser often runs on into the next cell or heading, so each line is judged by itself.
+    for person in dict.fromkeys(line for person in persons for line in person.split("\n")):
         try:
             name = parse_name(_EDGES.sub("", person[: MAX_LENGTH * 2]))
         except Rejected:
             continue
-        if "\n" not in person.strip() and _is_full(name) and ("," not in person or name.suffix):
+        if _is_full(name) and "&" not in person and ("," not in person or name.suffix):
             names.setdefault(name.key, name)
     return list(names.values())
 
@@ -40,6 +41,8 @@ def _is_full(name: Name) -> bool:
     if any(word.islower() and fold(word) not in PARTICLES for word in words) or words[0].islower():
         return False
     if max(map(len, name.given.split()), default=0) < 2 or max(map(len, name.family.split())) < 2:
+        return False
+    if words[0].isupper() and name.given not in given_names():  # an acronym
         return False
     if name.given in TITLES or name.family in _PLACES:
         return False

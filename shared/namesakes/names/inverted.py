@@ -73,8 +73,7 @@ def _continues(target: Target, words: list[Word], word: Word) -> bool:
 def _is_list(target: Target, text: str, left: Word, words: list[Word], count: int, following: Word) -> bool:
     """Whether "Baker, Thomas" is two items, as in "Lee, Baker, Thomas" or "Baker, Thomas and Lee"."""
     if len(words) > count:  # in running text, "said Baker, Thomas Lee" names Thomas Lee
-        running = left.gap == " " and left.text.islower()
-        return running and words[-1].is_given_name and words[-1].key not in target.middles
+        return left.gap == " " and words[-1].is_given_name and words[-1].key not in target.middles
     if left.gap == ", " and left.is_namelike:
         cited = left.is_given_name and before(text, left.start).gap in COMMAS  # "Lee, Ann, Baker, Thomas"
         return target.has_doubtful_surname or not cited

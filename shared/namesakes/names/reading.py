@@ -13,6 +13,7 @@ _ASIDE_ENDS = frozenset(('" ', "” ", "' ", "’ ", ") "))  # as in 'John "Jack
 _ASIDE_STARTS = frozenset((' "', " “", " '", " ‘", " (", '. "', ". “", ". ("))
 _LINKS = JOINS | _ASIDE_ENDS | _ASIDE_STARTS | {" ", "\n"}
 _ABBREVIATIONS = TITLES | {"wm", "chas", "geo", "thos", "robt", "jas", "benj", "edw", "saml", "md"}
+_ADDRESS = re.compile(r"[\w.]{0,30}+@\w")
 _HANGUL = re.compile("[\uac00-\ud7af]{2}")
 
 
@@ -23,6 +24,8 @@ def read(target: Target, text: str, start: int, end: int) -> Mention | None:
         return None if start and _HANGUL.match(text, start - 1) else Mention(start, end, Form.NAME)
     if text[end : end + 1] in HYPHENS and (right := after(text, end)).gap in HYPHENS and right.is_namelike:
         return None  # "Smith-Jones"
+    if _ADDRESS.match(text, end):
+        return None
     lower = surname.islower()
     if not target.given:
         return None if lower else Mention(start, end, Form.NAME)
@@ -40,6 +43,14 @@ def read(target: Target, text: str, start: int, end: int) -> Mention | None:
     if lower or (left.gap in JOINS and left.text[:1].isupper() and left.key not in target.middles):
         return None
     return _unspelled(target, text, left, forenames, start, end)
+
+
+def ends_longer_name(target: Target, text: str, mention: Mention) -> bool:
+    """Whether the mention opens with another given name, as "Roy Thomas Baker" does for Thomas Baker."""
+    if not mention.middle:
+        return False
+    opening = after(f" {text[mention.start : mention.end]}", 0).key
+    return opening == mention.middle.split()[0] and opening not in target.middles | target.openings
 
 
 def _may_be_forename(text: str, word: Word, lower: bool) -> bool:
@@ -64,6 +75,8 @@ def _spelled(
     if forenames[count - 1].gap in JOINS and not (middles and middles[0].key in target.middles):
         return None  # "Mary-Jane Smith" for Mary, "John's Smith"
     if previous.gap in JOINS and previous.is_given_name:  # "Mary-Jane Smith" for Jane
+        return None
+    if forenames[-1].gap in _ASIDE_STARTS:  # "Gary Paulsen (Jackson Press)"
         return None
     broken = text.find("\n", first.end, end) >= 0
     if middles and not _are_middles(target, middles, lower or broken):
@@ -92,7 +105,7 @@ def _are_middles(target: Target, middles: list[Word], wary: bool) -> bool:
     ]
     if not names:
         return True
-    if wary or not all(word.is_namelike for word in names):
+    if wary or not all(word.is_namelike for word in names) or (last.is_initials and len(names) > 1):
         return False
     # Two names in a row, as in "John Brown Mary Smith" or "John Brown M. Smith", are not one.
     return names[0] is last or (len(names) < 3 and names[0].is_given_name)
@@ -103,7 +116,7 @@ def _is_two_entries(target: Target, previous: Word, forenames: list[Word], right
     if (right.gap == " " and right.is_namelike) or (right.gap in COMMAS and right.is_given_name):
         return True
     if not previous.is_namelike:
-        return False
+        return forenames[0].key == target.stem  # a heading, and the first entry under it
     if previous.gap == right.gap == "\n" and right.is_namelike:
         return target.has_doubtful_surname or not forenames[0].is_given_name
     return previous.gap in (" ", ", ")

@@ -11,7 +11,7 @@ from namesakes.names.folding import is_unspaced
 from namesakes.names.forms import Target
 from namesakes.names.name import Name, parse_name
 from namesakes.names.nicknames import names_called, other_forms
-from namesakes.names.reading import read
+from namesakes.names.reading import ends_longer_name, read
 from namesakes.names.sieve import Sieve
 from namesakes.names.views import View, Views, surname_spellings
 
@@ -42,18 +42,24 @@ class Watchlist:
         return len(self._spellings)
 
     def names_in(self, text: str) -> list[Watched]:
-        """The watched names that the text spells, by name, nickname or alias, in the order of their keys."""
+        """The watched names that the text spells, by name, nickname or alias, in the order of their keys.
+
+        A name that only ends a longer one must do so twice. A page about Roy Thomas Baker may concern whoever
+        watches Thomas Baker, but a roster of full names does not.
+        """
         found: dict[str, Watched] = {}
+        endings: dict[str, int] = {}
         for key, start, end in self._candidates(Views(text)):
             for owner in self._bearers(key):
                 if owner in found:
                     continue
                 watched = self._watched(owner)
-                names = (name for name in (watched.name, *watched.aliases) if name.key == key)
-                if any(
-                    (mention := read(_target(name), text, start, end)) and mention.spells for name in names
-                ):
-                    found[owner] = watched
+                for name in (watched.name, *watched.aliases):
+                    mention = read(target := _target(name), text, start, end) if name.key == key else None
+                    if not mention or not mention.spells:
+                        continue
+                    if not ends_longer_name(target, text, mention) or endings.setdefault(owner, end) != end:
+                        found[owner] = watched
         return [found[key] for key in sorted(found)]
 
     def resolve(self, name: Name) -> Watched | None:
