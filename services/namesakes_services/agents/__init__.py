@@ -1,0 +1,1 @@
+"""The Faust agents that run the extractor, the weighter and the clusterer."""
