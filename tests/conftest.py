@@ -56,6 +56,6 @@ def cli():
     def invoke(*arguments, input=None):
         result = CliRunner().invoke(app, list(map(str, arguments)), input=input, catch_exceptions=False)
         assert result.exit_code == 0, result.output
-        return result.output
+        return result.stdout + result.stderr
 
     return invoke

@@ -30,7 +30,11 @@ def files_or_topic(files: Sequence[Path] | None, kafka: str | None) -> Iterator[
     """With no files, all that the input topic holds now. No offset is committed."""
     if files:
         return records_of(files)
-    raise NotImplementedError
+
+    from namesakes_services.kafka.reading import read_topic
+    from namesakes_services.kafka.settings import KafkaSettings
+
+    return read_topic(KafkaSettings.load(kafka=kafka))
 
 
 def tracked(items: Sequence[str]) -> Iterable[str]:
