@@ -44,12 +44,25 @@ class Filing(Struct, frozen=True, array_like=True):
     document: bytes  # a packed Document, from which the units can always be found again
 
 
+Bearers = tuple[tuple[str, float], ...]  # Wikipedia articles on people of the name, and how well each fits
+
+
 class Units(Struct, frozen=True, array_like=True, eq=False):
     """The occurrences of a page's units, as parallel arrays."""
 
     hashes: NDArray[np.uint64]
     distances: NDArray[np.uint8]  # in sentences, to the nearest mention
+    rarities: NDArray[np.uint8]  # the IDF, in steps
     role: Role
+    layout: "Layout | None" = None  # only for content relevance
+    bearers: Bearers = ()
+
+
+class Layout(Struct, frozen=True, array_like=True, eq=False):
+    """Where and how each occurrence stands on its page."""
+
+    places: NDArray[np.uint8]  # from 0 at the top to 255 at the foot
+    marks: NDArray[np.uint8]  # a bit for each of `extract.layout.MARKS`
 
 
 class Vector(Struct, frozen=True, array_like=True, eq=False):
@@ -58,6 +71,7 @@ class Vector(Struct, frozen=True, array_like=True, eq=False):
     hashes: NDArray[np.uint64]  # of distinct units, ascending
     weights: NDArray[np.float32]
     role: Role
+    bearers: Bearers = ()
 
 
 class Extracted(Struct, frozen=True, array_like=True):

@@ -10,3 +10,7 @@ def make_grouper(method: Method) -> Grouper:
             from namesakes.cluster.single_link import SingleLink
 
             return SingleLink(method.clustering.threshold)
+        case "k-medoids":
+            from namesakes.cluster.medoids import Medoids
+
+            return Medoids(method.clustering)

@@ -1,1 +1,1 @@
-"""Score clusterings against labelled pages."""
+"""Score methods against labelled pages, and fit the content model on them."""

@@ -3,30 +3,85 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes.concepts.descriptions import match_bearers
 from namesakes.extract.document import Document
+from namesakes.extract.entities import entity_spans
+from namesakes.extract.layout import NAME, layout_of
 from namesakes.extract.sentences import sentence_numbers
-from namesakes.extract.tokens import DIGIT, IDEOGRAPH, tokenise
+from namesakes.extract.spans import Spans, join
+from namesakes.extract.tokens import DIGIT, IDEOGRAPH, Tokens, tokenise
 from namesakes.messages import Role, Units
-from namesakes.methods.recipe import Recipe
+from namesakes.methods.method import UnitChoices
+from namesakes.methods.recipe import Recipe, resources
+from namesakes.names.mentions import Form
+from namesakes.weigh.background import RAREST, rarity
 
 FAR = 255
 MOST_UNITS = 30_000  # occurrences, the nearest first, so that a message fits any broker
+_NER_TOKENS = 1_000  # the nearest, on a page that has more within reach
 
 
 def find_units(document: Document, recipe: Recipe) -> Units:
+    choices, weighting = recipe.method.units, recipe.method.weighting
+    dictionary, ner_model, trees = resources(recipe)
     tokens = tokenise(document.text)
     sentences = sentence_numbers(document.text, tokens.starts)
-    mentions = tokens.ends.searchsorted([mention.start for mention in document.mentions], "right")
-    distances = np.minimum(distances_to(sentences, sentences[mentions[mentions < len(sentences)]]), FAR)
-    wanted = (tokens.ends - tokens.starts > 1) | (tokens.kinds == IDEOGRAPH)
-    wanted &= ~np.isin(tokens.hashes, tokenise(document.name).hashes)
-    if not recipe.method.units.numbers:
-        wanted &= tokens.kinds != DIGIT
-    kept = np.flatnonzero(wanted)
-    if len(kept) > MOST_UNITS:
-        kept = np.sort(kept[np.argsort(distances[kept], kind="stable")[:MOST_UNITS]])
-    role = Role.ABOUT if any(mention.spells for mention in document.mentions) else Role.ABSENT
-    return Units(tokens.hashes[kept], distances[kept].astype(np.uint8), role)
+    starts = [mention.start for mention in document.mentions if mention.form is not Form.OTHER]
+    mentions = tokens.ends.searchsorted(starts, "right")
+    mentions = mentions[mentions < len(sentences)]
+    distances = np.minimum(distances_to(sentences, sentences[mentions]), FAR)
+
+    own = np.isin(tokens.hashes, tokenise(document.name).hashes)
+    wordlike = ((tokens.ends - tokens.starts > 1) | (tokens.kinds == IDEOGRAPH)) & ~own
+    if not choices.numbers:
+        wordlike &= tokens.kinds != DIGIT
+    parts = [_words(document, tokens, wordlike, choices)]
+    phrases = []
+    if ner_model:
+        near = np.zeros(len(distances), bool)
+        near[_nearest(distances, _NER_TOKENS)] = True
+        phrases.append(entity_spans(document.text, tokens, near & (distances < weighting.dmax), ner_model))
+    if dictionary:
+        phrases.append(dictionary.match(tokens.hashes, np.diff(sentences, prepend=-1) == 0))
+    parts += [spans.where((spans.sums(own) == 0) & (spans.sums(wordlike) > 0)) for spans in phrases]
+    if trees:
+        parts.append(Spans(np.full(len(mentions), NAME, np.uint64), mentions, mentions + 1))
+
+    units = join(parts)
+    units = units.where(_in_fields(document, tokens.starts[units.firsts], choices))
+    units = units.where(_nearest(distances[units.firsts], MOST_UNITS))
+    # A phrase is on a page as often as its words would meet there by chance.
+    rarities = np.minimum(units.sums(rarity(tokens.hashes) * wordlike), RAREST) * (units.hashes != NAME)
+    return Units(
+        units.hashes,
+        distances[units.firsts].astype(np.uint8),
+        rarities.astype(np.uint8),
+        Role.ABOUT if any(mention.spells for mention in document.mentions) else Role.ABSENT,
+        layout_of(document, tokens, units) if trees else None,
+        match_bearers(document, tokens, dictionary) if dictionary else (),
+    )
+
+
+def _words(document: Document, tokens: Tokens, wordlike: NDArray[np.bool_], choices: UnitChoices) -> Spans:
+    if choices.words == "stems":
+        from namesakes.extract.stems import find_stems
+
+        stems = find_stems(document.text, numbers=choices.numbers)
+        firsts = tokens.ends.searchsorted(stems.starts, "right")
+        return Spans(stems.hashes, firsts, firsts + 1).where(firsts < len(wordlike))
+    firsts = np.flatnonzero(wordlike & (choices.words == "plain"))
+    return Spans(tokens.hashes[firsts], firsts, firsts + 1)
+
+
+def _in_fields(document: Document, starts: NDArray[np.intp], choices: UnitChoices) -> NDArray[np.bool_]:
+    chosen = np.array([field in choices.fields for field in ("title", "metadata", "body")])
+    return chosen[np.searchsorted([document.snippet_at, document.body_at], starts, "right")]
+
+
+def _nearest(distances: NDArray[np.intp], most: int) -> NDArray[np.intp]:
+    if len(distances) <= most:
+        return np.arange(len(distances))
+    return np.sort(np.argsort(distances, kind="stable")[:most])
 
 
 def distances_to(places: NDArray[np.intp], anchors: NDArray[np.intp]) -> NDArray[np.intp]:

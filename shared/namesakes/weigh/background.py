@@ -1,5 +1,6 @@
 """How rare a word is, from frozen frequencies and never from the stream."""
 
+import math
 from functools import cache
 from importlib.resources import files
 
@@ -12,17 +13,23 @@ LEVELS_PER_DECADE = 20  # a word's level is -20 log10(frequency), in one byte
 UNKNOWN = 8 * LEVELS_PER_DECADE  # the lists end at one word in 10^8
 PAGE_WORDS = 1000  # turns a word's frequency f into the share of pages that hold it, min(1, 1000 f)
 
-_IDF: NDArray[np.float64] = np.maximum(
-    0, np.arange(256) * np.log(10) / LEVELS_PER_DECADE - np.log(PAGE_WORDS)
-)
+STEP = math.log(10) / LEVELS_PER_DECADE  # of IDF, for one of rarity
+_EVERYWHERE = round(LEVELS_PER_DECADE * math.log10(PAGE_WORDS))  # the level of a word on every page
+RAREST = UNKNOWN - _EVERYWHERE
 
 
 def idf(words: Hashes) -> NDArray[np.float64]:
     """-ln of the share of pages that hold each word: 0 for "the", 11.5 for an unknown word."""
+    return rarity(words).astype(np.float64) * STEP
+
+
+def rarity(words: Hashes) -> NDArray[np.uint8]:
+    """The IDF in steps, which fit a byte."""
     keys, levels = _table()
     wanted = short(words)
     places = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
-    return _IDF.take(np.where(keys[places] == wanted, levels[places], UNKNOWN))
+    found = np.where(keys[places] == wanted, levels[places], UNKNOWN)
+    return (np.maximum(found, _EVERYWHERE) - _EVERYWHERE).astype(np.uint8)
 
 
 def short(words: Hashes) -> NDArray[np.uint32]:

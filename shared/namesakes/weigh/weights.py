@@ -3,19 +3,25 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes.extract.layout import NAME
 from namesakes.messages import Units, Vector
 from namesakes.methods.method import Weighting
-from namesakes.methods.recipe import Recipe
-from namesakes.weigh.background import idf
+from namesakes.methods.recipe import Recipe, resources
+from namesakes.weigh.background import STEP
+from namesakes.weigh.content import content_relevance
 
 
 def weigh_units(units: Units, recipe: Recipe) -> Vector:
-    hashes, which, counts = np.unique(units.hashes, return_inverse=True, return_counts=True)
+    weighting = recipe.method.weighting
+    hashes, which = np.unique(units.hashes, return_inverse=True)
     relevance = np.zeros(len(hashes))
-    np.maximum.at(relevance, which, query_relevance(units.distances, recipe.method.weighting))
-    weights = counts * idf(hashes) * relevance
-    kept = weights > 0
-    return Vector(hashes[kept], weights[kept].astype(np.float32), units.role)
+    if trees := resources(recipe).trees:
+        relevance = content_relevance(units, trees, weighting.theta)
+    if weighting.query != "none" or not trees:
+        np.maximum.at(relevance, which, query_relevance(units.distances, weighting))
+    weights = np.bincount(which, units.rarities * STEP if weighting.idf else None) * relevance
+    kept = (weights > 0) & (hashes != NAME)  # every page has the name, so it tells none apart
+    return Vector(hashes[kept], weights[kept].astype(np.float32), units.role, units.bearers)
 
 
 def query_relevance(distances: NDArray[np.uint8], weighting: Weighting) -> NDArray[np.float64]:
