@@ -6,7 +6,8 @@ MB = 1 << 20
 
 RECORD_BYTES = 64 * MB  # after decompression; a crawler may send one page in several forms, escaped
 BODY_BYTES = 32 * MB  # after base64, gzip and chunks are undone; characters, if it came as a string
-WORKBOOK_BYTES = 512 * MB  # a spreadsheet, unzipped
+TABLE_BYTES = 512 * MB  # a CSV, text list or workbook, unzipped; these are read whole
+TABLE_CELLS = 20_000_000  # rows times columns in a workbook, empty cells included
 JSON_DEPTH = 100
 JSON_VALUES = 1_000_000
 HTML_DEPTH = 10_000
