@@ -22,7 +22,7 @@ def full_names(persons: Iterable[str]) -> list[Name]:
     """One name for each identity, in the order of first appearance."""
     names: dict[str, Name] = {}
     # A recogniser often runs on into the next cell or heading, so each line is judged by itself.
-    for person in dict.fromkeys(line for person in persons for line in person.split("\n")):
+    for person in dict.fromkeys(line for found in persons for line in found.split("\n")):
         try:
             name = parse_name(_EDGES.sub("", person[: MAX_LENGTH * 2]))
         except Rejected:
