@@ -1,15 +1,25 @@
 """Bytes into text, by the rules of browsers."""
 
-import re
-
 from frostwork import encoding
+from w3lib.encoding import http_content_type_encoding
 
-# The detector is slow, and scores only the words that are not ASCII. So it is given just those.
-_FOREIGN = re.compile(rb"[\x80-\xff][^\n<]{0,200}")
 _SAMPLE = 1 << 14
 
 
-def decode_text(data: bytes, label: str | None = None) -> str:
+def decode_text(data: bytes, label: str | None = None, url: str | None = None) -> str:
     """Decode by the byte order mark, else by the label, else by what the bytes look like."""
     name, start = encoding.bom_encoding(data) or (label, 0)
-    return encoding.decode(data[start:], name or encoding.autodetect_encoding(data))
+    return encoding.decode(data[start:], name or encoding.autodetect_encoding(_sample(data), url=url))
+
+
+def decode_page(data: bytes, content_type: str | None, url: str | None = None) -> str:
+    """As `decode_text`, with the header's charset as the label, else the page's own."""
+    label = http_content_type_encoding(content_type) or encoding.declared_encoding(data)
+    return decode_text(data, label, url)
+
+
+def _sample(data: bytes) -> bytes:
+    """The detector is slow and learns nothing from ASCII, so it is given only the other lines."""
+    if data.isascii():
+        return b""
+    return b"\n".join([line for line in data.split(b"\n") if not line.isascii()][:_SAMPLE]) + b"\n"

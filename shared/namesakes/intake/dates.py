@@ -7,51 +7,12 @@ from namesakes.errors import Rejected
 
 # Hours from UTC of the zones that Java's Date.toString() prints. CST is Chicago and IST is India, as in Java.
 _ZONES = {
-    "UTC": 0,
-    "UT": 0,
-    "GMT": 0,
-    "Z": 0,
-    "WET": 0,
-    "WEST": 1,
-    "BST": 1,
-    "CET": 1,
-    "CEST": 2,
-    "EET": 2,
-    "EEST": 3,
-    "MSK": 3,
-    "TRT": 3,
-    "WAT": 1,
-    "SAST": 2,
-    "EAT": 3,
-    "PKT": 5,
-    "IST": 5.5,
-    "ICT": 7,
-    "WIB": 7,
-    "HKT": 8,
-    "SGT": 8,
-    "AWST": 8,
-    "JST": 9,
-    "KST": 9,
-    "ACST": 9.5,
-    "ACDT": 10.5,
-    "AEST": 10,
-    "AEDT": 11,
-    "NZST": 12,
-    "NZDT": 13,
-    "BRT": -3,
-    "ART": -3,
-    "EDT": -4,
-    "EST": -5,
-    "CDT": -5,
-    "CST": -6,
-    "MDT": -6,
-    "MST": -7,
-    "PDT": -7,
-    "PST": -8,
-    "AKDT": -8,
-    "AKST": -9,
-    "HST": -10,
-}
+    "UTC": 0, "UT": 0, "GMT": 0, "Z": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2,
+    "EEST": 3, "MSK": 3, "TRT": 3, "WAT": 1, "SAST": 2, "EAT": 3, "PKT": 5, "IST": 5.5, "ICT": 7, "WIB": 7,
+    "HKT": 8, "SGT": 8, "AWST": 8, "JST": 9, "KST": 9, "ACST": 9.5, "ACDT": 10.5, "AEST": 10, "AEDT": 11,
+    "NZST": 12, "NZDT": 13, "BRT": -3, "ART": -3, "EDT": -4, "EST": -5, "CDT": -5, "CST": -6, "MDT": -6,
+    "MST": -7, "PDT": -7, "PST": -8, "AKDT": -8, "AKST": -9, "HST": -10,
+}  # fmt: skip
 _EPOCH = re.compile(r"(\d{9,10})(?:\.\d+)?|(\d{10})\d{3}")  # seconds, or milliseconds
 _YEAR_FIRST = re.compile(r"\d{4}")
 _DOTTED = re.compile(r"\d\d?\.\d\d?\.\d{4}")  # written only where the day comes first
@@ -81,7 +42,12 @@ def _parse_spelled(text: str) -> datetime:
     orders = (False, False) if _YEAR_FIRST.match(text) else (True, bool(_DOTTED.match(text)))
     # Two readings with different defaults agree only if the text leaves nothing open.
     first, second = (
-        parse(plain, datetime(2001 + n, 1 + 2 * n, 1 + n, tzinfo=UTC), dayfirst=day_first, tzinfos=_offset)
+        parse(
+            plain,
+            default=datetime(2001 + n, 1 + 2 * n, 1 + n, tzinfo=UTC),
+            dayfirst=day_first,
+            tzinfos=_offset,
+        )
         for n, day_first in enumerate(orders)
     )
     if first != second:

@@ -73,7 +73,7 @@ def find(value: Any, path: str) -> Any:
         if not isinstance(value, dict):
             return None
         key, _, path = (path, "", "") if path in value else path.partition(".")
-        if key not in value:
+        if key not in value and not value.keys() <= _NATIVE_KEYS:
             wanted = key.lower()
             key = next((other for other in value if other.strip().lower() == wanted), key)
         value = value.get(key)

@@ -1,5 +1,6 @@
 """A file's bytes, decompressed."""
 
+import codecs
 import io
 import sys
 from collections.abc import Callable, Iterator
@@ -13,6 +14,9 @@ STDIN = Path("-")
 COMPRESSED = (".gz", ".gzip", ".bz2", ".xz", ".zst", ".zstd")
 CHUNK = 1 << 16
 
+# What a reader gives: a position, JSON, and the fault if it could not take the record whole.
+Entry = tuple[int, bytes, Rejected | None]
+
 
 class _Source(io.RawIOBase):
     """Gives a stream's bytes as they come, with a look at its start, and says how many were taken."""
@@ -21,6 +25,7 @@ class _Source(io.RawIOBase):
         self._read = read
         self._advance = advance
         self._ahead = b""
+        self._taken = 0
         self._fault: Rejected | None = None
 
     def look(self, enough: Callable[[bytes], bool]) -> bytes:
@@ -34,11 +39,13 @@ class _Source(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
+    def tell(self) -> int:
+        return self._taken
+
     def readinto(self, buffer: Any) -> int:
-        if self._ahead:
-            data, self._ahead = self._ahead[: len(buffer)], self._ahead[len(buffer) :]
-        else:
-            data = self._next(len(buffer))
+        ahead = self._ahead or self._next(len(buffer))
+        data, self._ahead = ahead[: len(buffer)], ahead[len(buffer) :]
+        self._taken += len(data)
         buffer[: len(data)] = data
         self._advance(len(data))
         return len(data)
@@ -71,12 +78,20 @@ def open_stream(path: Path, advance: Callable[[int], None] = unheeded) -> Iterat
     except OSError as error:
         raise NamesakesError(f"Cannot read {path}: {error.strerror}.") from None
     with opened as file:
-        source = _Source(file.read1, advance)  # type: ignore[attr-defined]
+        source = counted = _Source(file.read1, advance)  # type: ignore[attr-defined]
         if read := _decompressor(source.look(lambda head: len(head) >= 10), source):
             source = _Source(read, unheeded)
         # Two lines are enough to tell the format, so a slow pipe is not kept waiting.
         head = source.look(lambda head: len(head) >= CHUNK or head.strip().count(b"\n") > 1)
         yield head, io.BufferedReader(source, CHUNK * 4)
+        if path != STDIN and file.seekable():
+            advance(max(path.stat().st_size - counted.tell(), 0))  # what the reader had no need of
+
+
+def recoded(stream: IO[bytes], charset: str) -> IO[bytes]:
+    """The stream's text in UTF-8."""
+    texts = codecs.iterdecode(iter(lambda: stream.read(CHUNK), b""), charset, "replace")
+    return io.BufferedReader(_Source(lambda _: next(texts, "").encode(), unheeded))
 
 
 def _decompressor(head: bytes, source: Any) -> Callable[[int], bytes] | None:
@@ -92,6 +107,10 @@ def _decompressor(head: bytes, source: Any) -> Callable[[int], bytes] | None:
         import lzma
 
         return lzma.LZMAFile(source).read1
+    if head.startswith(b"\x28\xb5\x2f\xfd"):
+        from fastwarc.stream_io import ZstdReader  # unlike zstandard's reader, it reports a file cut short
+
+        return ZstdReader(source).read
     return None
 
 

@@ -52,7 +52,7 @@ def _check_size(path: Path, archive: zipfile.ZipFile) -> None:
             cells += height * sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last)))
     if cells > limits.TABLE_CELLS:
         raise NamesakesError(
-            f"{path} spans more than the limit of {limits.TABLE_CELLS:,} cells. Clear stray cells, or save as CSV."
+            f"{path} spans more than the limit of {limits.TABLE_CELLS:,} cells. Clear the stray ones."
         )
 
 

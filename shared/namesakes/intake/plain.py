@@ -1,0 +1,58 @@
+"""The blocks of plain text and of Markdown."""
+
+import re
+from html import unescape
+from itertools import pairwise
+
+BREAK = "\f"  # parts blocks until white space is folded
+
+_ITEM = re.compile(r"(?:[-*+•|>]|\d{1,3}[.)])\s|[\w-]{1,20}:\s")
+_COLUMNS = re.compile(r"[^\s.?!:\"'](?: {3}|\t)")
+_LOWER_WORD = re.compile(r" [a-zß-ÿа-яα-ω]")
+_WIDTHS = range(45, 133)  # the columns at which text is wrapped
+
+_TARGET = r"\((?:[^()\n]++|\([^()\n]*+\))*+\)"
+_MARKDOWN = [
+    (r"(?m)^ {0,3}(?:\[[^\]\n]++\]: *+\S++(?: ++[\"'(].*)?|(?:```|~~~).*|[-=*_|: ]{3,}+)\r?$", ""),
+    (rf"!\[[^\[\]]*+\]{_TARGET}", ""),
+    (rf"\[((?:[^\[\]\\]++|\\.|\[[^\[\]]*+\]){{0,50}}+)\](?:{_TARGET}|\[[^\[\]]*+\])", r"\1"),
+    (r"(?m)^[ >]*+#{1,6} (.*)", r"\n\1\n"),
+    (r"(?m)^[ \t>]*+[-*+] |^ *+>[ >]*+$|(?<!\\)\||<br ?/?>|\\$", "\n\n"),
+    (r"(?m)^ *+>[ >]*+|<https?://[^<>\s]*+>|</?[a-z]++(?: [^<>]*+)?/?>", ""),
+    (r"(?<!\\)(?:[*`]++|~~|(?<!\w)_++|(?<!_)_++(?!\w))", ""),
+    (r"\\([!-/:-@\[-`{-~])", r"\1"),
+]
+
+
+def unwrap(text: str) -> str:
+    """Join the lines that only wrapping has parted, and put BREAK between the others."""
+    lines = [line.rstrip() for line in text.splitlines()]
+    lengths = sorted(length for length in map(len, lines) if length)
+    width = lengths[len(lengths) * 9 // 10] if lengths else 0
+    parts = lines[:1]
+    for line, following in pairwise(lines):
+        parts += (" " if line and following and _wraps(line, following, width) else BREAK, following)
+    return "".join(parts)
+
+
+def _wraps(line: str, following: str, width: int) -> bool:
+    words, next_words = line.lstrip(), following.lstrip()
+    if _ITEM.match(next_words):
+        return False
+    if next_words[0].islower() and " " in words and len(line) > 30 and not _COLUMNS.search(words):
+        return True
+    return (
+        width in _WIDTHS
+        and len(line) + len(next_words.partition(" ")[0]) >= width * 0.8  # the next word had no room
+        and len(following) - len(next_words) <= len(line) - len(words)  # an indent starts a paragraph
+        and not (following[0].isspace() and line[-1] in ".?!\"'")
+        and not _COLUMNS.search(words)
+        and len(_LOWER_WORD.findall(words)) >= 2  # prose, not a roster
+    )
+
+
+def strip_markdown(text: str) -> str:
+    """Drop link targets, images and marks. Headings, items and cells become paragraphs."""
+    for pattern, replacement in _MARKDOWN:
+        text = re.sub(pattern, replacement, text)
+    return unescape(re.sub(r"&#\d{9,}", "", text))  # int() refuses thousands of digits

@@ -1,0 +1,104 @@
+import re
+from base64 import b64encode
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from namesakes.errors import Rejected
+from namesakes.intake.text import page_text
+from tests.intake.reading import outcomes, page_of
+
+
+def body(**fields):
+    return page_text(page_of(**fields)).body
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<div>Ada</div><DIV>Quill</DIV>x<br/>y", "Ada\nQuill\nx\ny"),
+        ("<p><b>A</b>da&nbsp;\n <i>Qu</i>&#105;l&shy;l</p>", "Ada Quill"),
+        ("<table><caption>A</caption><tr><td>B<td>C</table><ul><li>D</ul><footer>E", "A\nB\nC\nD\nE"),
+        ("<title>T</title><style>p{}</style><script>'<p>'</script><!-- <p>c -->Shown", "Shown"),
+        ("<template><p>no</p></template><iframe><p>no</iframe>Shown", "Shown"),
+        ("<pre>Ada Quill\nBo Reed</pre>", "Ada Quill\nBo Reed"),
+        ('<a title="a > <p>">Jose\u0301\x1b</a></body></html> after', "José after"),
+        ("Ada Quill\nBo Reed", "Ada Quill\nBo Reed"),
+    ],
+)
+def test_visible_text(html, text):
+    assert body(html=html) == text
+
+
+def test_title_and_description():
+    text = page_text(page_of(html='<title>A &amp;\n B</title><META NAME="Description" content="C"><p>D'))
+    assert (text.title, text.description, text.body) == ("A & B", "C", "D")
+
+
+RUSSIAN = "Пётр Иванов выступил на конференции в Москве"
+
+
+@pytest.mark.parametrize(
+    ("data", "charset"),
+    [
+        (f"<meta charset=koi8-r><p>{RUSSIAN}".encode("koi8-r"), ""),
+        (f"<meta charset=koi8-r><p>{RUSSIAN}".encode("cp1251"), "windows-1251"),
+        (f"<meta charset=koi8-r><p>{RUSSIAN}".encode("utf-8-sig"), "windows-1251"),
+        *((f"<p>\n{RUSSIAN}".encode(charset), "") for charset in ("utf-8", "utf-16", "cp1251")),
+    ],
+)
+def test_charsets(data, charset):
+    headers = {"Content-Type": f"text/html; charset={charset}"}
+    assert body(html_base64=b64encode(data).decode(), headers=headers) == RUSSIAN
+
+
+def test_wrapped_lines_are_joined_and_lists_are_not():
+    first, second = "The harbour board met on Monday and chose as its chair Ada", "Quill, who is a pilot."
+    text = f"   {first}\n{second}\n   Present:\nBo Reed\nCy Marsh"
+    assert body(text=text) == f"{first} {second}\nPresent:\nBo Reed\nCy Marsh"
+
+
+def test_markdown():
+    markdown = "# Crew\n- [![x](a.png)_Ada_ Quill](/a_(b))\n- Bo\\_Reed\n\n| A | B |\n|---|---|\n"
+    assert body(markdown=markdown) == "Crew\nAda Quill\nBo_Reed\nA\nB"
+
+
+def test_depth():
+    assert body(html="<div>" * 10_000 + "Ada") == "Ada"
+    assert body(html="<table>" + "<tr><td><font>a" * 11_000).count("a") == 11_000
+    with pytest.raises(Rejected, match="nested too deeply"):
+        body(html="</i><div>" * 20_000)
+
+
+def test_long_pages_are_whole():
+    assert body(html='<a href="/x">Ada</a> ' * 20_000).count("Ada") == 20_000
+    assert body(text="Ada spoke. " * 200_000).count("Ada") == 200_000
+
+
+PIECES = [
+    "<p>",
+    "</",
+    "<pre>",
+    "<!--",
+    "<table>",
+    "<template>",
+    "&#",
+    " ",
+    "\n",
+    "\f",
+    "\xa0",
+    "[",
+    "](",
+    "*",
+]
+
+
+@given(st.sampled_from(["html", "text", "markdown"]), st.lists(st.sampled_from(PIECES) | st.text(max_size=3)))
+def test_white_space_is_folded_and_no_control_is_left(field, pieces):
+    assert not re.search(r"\s\s|\A\s|\s\Z|[\0-\t\v-\x1f\x7f-\x9f]", body(**{field: "".join(pieces)}))
+
+
+def test_the_labelled_news_comes_through(reference):
+    found = outcomes(reference / "data" / "news.jsonl.gz")
+    assert len({url for url, text in found if "smith" in text.lower()}) == 197
