@@ -6,7 +6,21 @@ import sys
 import typer
 
 from namesakes.errors import NamesakesError, Rejected
-from namesakes_services.cli import concepts, people, preview, repair, run, streaming, watch
+from namesakes_services.cli import (
+    concepts,
+    correcting,
+    erasing,
+    evaluate,
+    explaining,
+    following,
+    people,
+    preview,
+    repair,
+    run,
+    serving,
+    streaming,
+    watch,
+)
 from namesakes_services.cli.terminal import plain
 
 app = typer.Typer(
@@ -15,7 +29,21 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (run, preview, people, watch, streaming, repair, concepts):
+for module in (
+    run,
+    preview,
+    people,
+    explaining,
+    following,
+    serving,
+    correcting,
+    erasing,
+    watch,
+    streaming,
+    repair,
+    concepts,
+    evaluate,
+):
     app.add_typer(module.commands)
 
 

@@ -1,7 +1,7 @@
 """Write a dictionary, sorting on disk so that memory does not grow with the titles."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from itertools import groupby, islice
 from pathlib import Path
@@ -42,8 +42,8 @@ class Built(NamedTuple):
     names: int  # that have a list of bearers
 
 
-def build_dictionary(titles: Iterable[Title], target: Path) -> Built:
-    """The target is replaced only once the whole dictionary is written."""
+def build_dictionary(read: Callable[[Path], Iterable[Title]], target: Path) -> Built:
+    """`read` is given a scratch folder. The target is replaced only once the whole dictionary is written."""
     with (
         replacing(target) as draft,
         TemporaryDirectory(dir=draft.parent) as temporary,
@@ -51,7 +51,7 @@ def build_dictionary(titles: Iterable[Title], target: Path) -> Built:
     ):
         folder = Path(temporary)
         bearers.execute("CREATE TABLE bearers (name BLOB, article TEXT, description TEXT)")
-        prefixes = _distribute(iter(titles), folder, bearers)
+        prefixes = _distribute(iter(read(folder)), folder, bearers)
         _sort(folder)
         count, redirects = _resolve(folder)
         if not count:
@@ -80,7 +80,7 @@ def _distribute(titles: Iterator[Title], folder: Path, bearers: sqlite3.Connecti
             targets = hash_phrases([title.redirect_to for title in batch])[1].hashes
             rows["title"], rows["target"] = spans.hashes, np.where(targets, targets, spans.hashes)
             rows["kind"] = np.where(targets, REDIRECT, [title.ambiguous for title in batch])
-            # "US" may lead to "U.S.", which has other tokens; "Abba" to "ABBA" says nothing.
+            # A redirect from "Abba" to "ABBA" says nothing.
             rows = rows[(lengths > 0) & (targets != spans.hashes)]
             for number, bucket in enumerate(buckets):
                 bucket.write(rows[rows["title"] >> 64 - _BUCKET_BITS == number].tobytes())

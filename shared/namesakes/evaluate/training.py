@@ -99,7 +99,8 @@ def _balanced(is_name: NDArray[np.bool_], label: NDArray[np.bool_]) -> NDArray[n
     """Weights under which both labels count the same, so that 0.5 parts the likelier from the rest."""
     kinds, classes = is_name.astype(np.intp), 2 * is_name + label
     weights: NDArray[np.float64] = np.bincount(kinds)[kinds] / np.bincount(classes)[classes]
-    return weights / weights.sum()
+    weights /= weights.sum()
+    return weights
 
 
 def _booster(rate: float, trees: int) -> Any:

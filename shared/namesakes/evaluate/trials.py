@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from namesakes.cluster.algorithms import make_grouper
 from namesakes.cluster.index import Change, Index, Nodes
 from namesakes.cluster.partition import UNCONSTRAINED
+from namesakes.errors import NamesakesError
 from namesakes.evaluate.corpus import Labelled
 from namesakes.evaluate.scores import BASELINES, Clusters, Scores, average, score
 from namesakes.extract.document import Document
@@ -21,6 +22,7 @@ from namesakes.methods.method import Similarity
 from namesakes.methods.recipe import Recipe, make_recipe
 from namesakes.weigh.vectors import vector_of
 
+_MOST_STEPS = 200
 _REMEMBERED = 10**7  # similarities of one name, in a sweep
 
 
@@ -102,6 +104,23 @@ def run_trials(corpus: Iterable[Labelled], recipes: Sequence[Recipe], *, timed: 
                 trial.seconds += weighing + process_time() - began
                 trial.add(labelled, _clusters(labelled, labels), empty)
     return trials
+
+
+def read_thresholds(text: str, recipes: Sequence[Recipe]) -> list[float]:
+    """FROM:TO:STEP, with both ends included."""
+    if not recipes or any(recipe.method.clustering.algorithm == "k-medoids" for recipe in recipes):
+        raise NamesakesError(
+            "--sweep needs methods that have a threshold; k-medoids and baselines have none."
+        )
+    try:
+        low, high, step = map(float, text.split(":"))
+    except ValueError:
+        low = high = step = 0
+    if not (0 < low <= high <= 1 and 0 < step <= 1 and (high - low) / step < _MOST_STEPS):
+        raise NamesakesError(
+            f"--sweep takes FROM:TO:STEP, such as 0.05:0.3:0.01, within (0, 1] and {_MOST_STEPS} steps."
+        )
+    return [round(low + n * step, 10) for n in range(int((high - low) / step + 1e-9) + 1)]
 
 
 def at_threshold(recipe: Recipe, threshold: float) -> Recipe:

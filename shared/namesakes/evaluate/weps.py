@@ -29,13 +29,11 @@ _LAYOUTS = (
 )
 
 
-def is_weps(folder: Path) -> bool:
-    return any((folder / layout.results).is_dir() for layout in _LAYOUTS)
-
-
 def read_weps(folder: Path, gold: Path | None = None) -> list[Labelled]:
     """Each name that has a gold file. A result without a page is filed with its title and snippet."""
-    layout = next(layout for layout in _LAYOUTS if (folder / layout.results).is_dir())
+    layout = next((layout for layout in _LAYOUTS if (folder / layout.results).is_dir()), None)
+    if layout is None:
+        raise NamesakesError(f"{folder} is no WePS folder: it holds neither description_files nor metadata.")
     official = folder / layout.gold / "official_annotation"
     gold = gold or (official if official.is_dir() else official.parent)
     truths = [gold] if gold.is_file() else sorted(gold.glob("*.xml"))
@@ -45,8 +43,9 @@ def read_weps(folder: Path, gold: Path | None = None) -> list[Labelled]:
     return corpus
 
 
-def write_clustering(folder: Path, name: str, pages: list[str], clusters: Clusters) -> None:
+def write_clustering(folder: Path, name: str, clusters: Clusters) -> None:
     """As First_Last.clust.xml. Pages that have URLs for IDs are ranked in their order, and keep the URL."""
+    pages = {page for cluster in clusters for page in cluster}
     ranked = all(page.isdecimal() for page in pages)
     ranks = {page: int(page) if ranked else number for number, page in enumerate(sorted(pages))}
     root = Element("clustering", name=name)

@@ -5,11 +5,12 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-# A block ends one too. A full stop after an initial or a title does not.
+# A block ends one too. A full stop after an initial, a title or the like does not.
 _END = re.compile(
     r"""[\n.!?。！？](?:
         (?<=[\n。！？])
-      | (?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|Jr|Sr)\.)(?<!\b(?:Mrs|Rev|Gen|Sen|Rep|Gov|Col)\.)(?<!\bProf\.)
+      | (?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|Jr|Sr|No|Mt|vs)\.)
+        (?<!\b(?:Mrs|Rev|Gen|Sen|Rep|Gov|Col)\.)(?<!\bProf\.)
         ["'”’)\]]*[ ](?![a-z])
     )""",
     re.VERBOSE,
