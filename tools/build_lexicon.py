@@ -50,7 +50,13 @@ if __name__ == "__main__":
     words = set(filter(str.islower, words)) | set(CAPITALISED.split())
     ordinary = words - given - commonest(census / "dist.all.last", 1000)
     common = commonest(census / "dist.male.first", 300) | commonest(census / "dist.female.first", 200)
-    sections = {"given": given, "common": common, "wordlike": WORDLIKE.split(), "ordinary": ordinary}
+    sections = {
+        "given": given,
+        "common": common,
+        "surnames": commonest(census / "dist.all.last", 3000),
+        "wordlike": WORDLIKE.split(),
+        "ordinary": ordinary,
+    }
     lists = (
         f"\n[{title}]\n{textwrap.fill(' '.join(sorted(each)), 110)}\n" for title, each in sections.items()
     )

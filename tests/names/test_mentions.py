@@ -67,6 +67,7 @@ SPELLED = [
     ("Maria Silva", "{Maria de Lourdes Silva}"),
     ("J. K. Rowling", "{J.K. Rowling}"),
     ("JK Rowling", "{Rowling, J. K.}"),
+    ("John Smith", "{John Smith} Extradited"),
     ("Armando Valencia", "{Armando Valencia} Cornelio"),
     ("Jack Ma", "{Jack Ma}, PhD"),
     ("Young Dawkins", "{Young Dawkins} spoke"),

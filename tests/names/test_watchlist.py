@@ -31,10 +31,18 @@ def test_nothing_in_next_to_nothing(text):
     assert found(watching(["Ann Lee"], ["山田"]), text) == found(watching(), text) == []
 
 
-def test_the_end_of_a_longer_name_counts_when_it_is_repeated():
+@pytest.mark.parametrize(
+    "longer", ["Roy Thomas Baker", "Andrew David Thomas Baker", "Thomas Baker Haddix", "Mathis, Thomas Baker"]
+)
+def test_a_part_of_a_longer_name_counts_only_on_a_page_about_it(longer):
     watchlist = watching(["Thomas Baker"])
-    assert found(watchlist, "Graduates: Ann Wu, Roy Thomas Baker, Bo Lee") == []
-    assert found(watchlist, "Roy Thomas Baker\nRoy Thomas Baker is a producer.") == ["Thomas Baker"]
+    assert found(watchlist, f"Graduates\nAnn Wu\n{longer}\nBo Lee") == []
+    assert found(watchlist, "Books we like\n" * 50 + f"{longer}\n" * 2) == []
+    assert found(watchlist, f"{longer}\n{longer} (born 1946) is a producer.") == ["Thomas Baker"]
+
+
+def test_a_second_surname_may_follow_a_spanish_one():
+    assert found(watching(["Juan García"]), "firmó Juan García López") == ["Juan García"]
 
 
 def test_a_given_name_may_be_parted_or_closed_up():
@@ -69,7 +77,7 @@ def test_the_scored_web_pages_that_spell_their_name_are_found(reference):
         [page] = read_pages(record, mapping)
         if (name := page.names[0], page.url) in scored:
             parts = page_text(page)
-            text = f"{parts.title}\n{parts.body}"
+            text = f"{parts.title}\n\n{parts.snippet}\n\n{parts.body}"
             given, family = name.split()
             if re.search(rf"\b{given}\s(\w\.?\s)?{family}\b|\b{family}, {given}\b", text, re.IGNORECASE):
                 outcomes.append(name in found(watchlist, text))

@@ -18,6 +18,11 @@ def common_given_names() -> frozenset[str]:
 
 
 @cache
+def common_surnames() -> frozenset[str]:
+    return _section("surnames")
+
+
+@cache
 def wordlike_names() -> frozenset[str]:
     """Names that are often something else, such as Will, May and Young."""
     return _section("wordlike")

@@ -9,7 +9,7 @@ abigail abby abbie; abraham abe; albert al* bert*; alexander alex; alexandra ale
 amanda mandy; andrew andy drew*; angela angie; ann annie*; anne annie*; anthony tony; antony tony*;
 archibald archie; arnold arnie; arthur art artie; barbara barb; benjamin ben benny benj; bernard bernie;
 beverly bev; bradley brad; calvin cal; catherine cathy cathie kate* katie* cate; charles charlie chuck chas;
-christina chris* tina*; christine chris* chrissie; christopher chris; clifford cliff; constance connie;
+christina tina*; christine chrissie; christopher chris; clifford cliff; constance connie;
 cynthia cindy; daniel dan danny; david dave davey; deborah deb debbie debby; debra deb debbie; dennis denny;
 donald don donnie; dorothy dot dottie; douglas doug; edward ed eddie ted* ned* edw; edwin ed* eddie*;
 elisabeth liz* beth*; elizabeth liz lizzie beth* betsy*; eugene gene; frances fran; francis frank*;
@@ -21,7 +21,7 @@ judith judy; katharine kate* kathy*; katherine kathy kate katie; kathleen kathy;
 kenneth ken kenny; kimberly kim; laurence larry; lawrence larry; leonard len lenny; louis lou;
 margaret maggie peggy meg* marge; martin marty; matthew matt; melvin mel; michael mike mick mickey*;
 mitchell mitch; nathan nate; nathaniel nate nat*; nicholas nick; norman norm; oliver ollie; pamela pam;
-patricia pat patty patti trish tricia; patrick pat paddy; penelope penny; peter pete; philip phil;
+patricia patty patti trish tricia; patrick pat paddy; penelope penny; peter pete; philip phil;
 phillip phil; randall randy; raymond ray; rebecca becky becca; reginald reg reggie;
 richard dick rick rich richie ricky; robert bob bobby rob robbie robt; rodney rod; ronald ron ronnie;
 russell russ; samantha sam*; samuel sam sammy saml; sandra sandy; sidney sid; stanley stan; stephanie steph;

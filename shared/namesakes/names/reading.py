@@ -45,14 +45,6 @@ def read(target: Target, text: str, start: int, end: int) -> Mention | None:
     return _unspelled(target, text, left, forenames, start, end)
 
 
-def ends_longer_name(target: Target, text: str, mention: Mention) -> bool:
-    """Whether the mention opens with another given name, as "Roy Thomas Baker" does for Thomas Baker."""
-    if not mention.middle:
-        return False
-    opening = after(f" {text[mention.start : mention.end]}", 0).key
-    return opening == mention.middle.split()[0] and opening not in target.middles | target.openings
-
-
 def _may_be_forename(text: str, word: Word, lower: bool) -> bool:
     gap = word.gap
     if gap not in _LINKS and not (gap in STOPS and (len(word.key) == 1 or word.key in _ABBREVIATIONS)):
@@ -76,10 +68,11 @@ def _spelled(
         return None  # "Mary-Jane Smith" for Mary, "John's Smith"
     if previous.gap in JOINS and previous.is_given_name:  # "Mary-Jane Smith" for Jane
         return None
-    if forenames[-1].gap in _ASIDE_STARTS:  # "Gary Paulsen (Jackson Press)"
+    gaps = {word.gap for word in forenames}
+    if gaps & _ASIDE_STARTS and not gaps & _ASIDE_ENDS:  # "Gary Paulsen (Jackson Press)"
         return None
     broken = text.find("\n", first.end, end) >= 0
-    if middles and not _are_middles(target, middles, lower or broken):
+    if middles and not _are_middles(target, middles, lower or broken or form is Form.NICKNAME):
         return None
     if broken and _is_two_entries(target, previous, forenames, after(text, end)):
         return None
@@ -93,7 +86,7 @@ def _spelled(
 
 
 def _are_middles(target: Target, middles: list[Word], wary: bool) -> bool:
-    """`wary` is for where capitals or a line's end cannot show that the words are one name."""
+    """`wary` allows no unknown name: in lower case, across lines or after a nickname, it is seldom one."""
     last = middles[-1]
     if last.key not in target.middles and (last.gap in JOINS or last.key in PARTICLES):
         return False  # another surname: "O'Smith", "Jones-Smith", "van Smith"

@@ -9,11 +9,14 @@ from msgspec import Struct
 
 from namesakes.names.folding import is_unspaced
 from namesakes.names.forms import Target
+from namesakes.names.longer import is_part_of_longer_name
 from namesakes.names.name import Name, parse_name
 from namesakes.names.nicknames import names_called, other_forms
-from namesakes.names.reading import ends_longer_name, read
+from namesakes.names.reading import read
 from namesakes.names.sieve import Sieve
 from namesakes.names.views import View, Views, surname_spellings
+
+_OPENING = 500  # characters: about a title and a snippet
 
 
 class Watched(Struct, frozen=True):
@@ -44,11 +47,11 @@ class Watchlist:
     def names_in(self, text: str) -> list[Watched]:
         """The watched names that the text spells, by name, nickname or alias, in the order of their keys.
 
-        A name that only ends a longer one must do so twice. A page about Roy Thomas Baker may concern whoever
-        watches Thomas Baker, but a roster of full names does not.
+        A part of a longer name counts only if the text opens with it and repeats it. A page about Roy Thomas
+        Baker may concern whoever watches Thomas Baker, but a roster of full names does not.
         """
         found: dict[str, Watched] = {}
-        endings: dict[str, int] = {}
+        parts: dict[str, set[int]] = defaultdict(set)
         for key, start, end in self._candidates(Views(text)):
             for owner in self._bearers(key):
                 if owner in found:
@@ -58,8 +61,12 @@ class Watchlist:
                     mention = read(target := _target(name), text, start, end) if name.key == key else None
                     if not mention or not mention.spells:
                         continue
-                    if not ends_longer_name(target, text, mention) or endings.setdefault(owner, end) != end:
-                        found[owner] = watched
+                    if is_part_of_longer_name(target, text, mention):
+                        if start < _OPENING or parts[owner]:
+                            parts[owner].add(end)
+                        if len(parts[owner]) < 2:
+                            continue
+                    found[owner] = watched
         return [found[key] for key in sorted(found)]
 
     def resolve(self, name: Name) -> Watched | None:
