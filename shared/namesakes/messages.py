@@ -47,7 +47,44 @@ class Filing(Struct, frozen=True, array_like=True):
 Bearers = tuple[tuple[str, float], ...]  # Wikipedia articles on people of the name, and how well each fits
 
 
-class Units(Struct, frozen=True, array_like=True, eq=False):
+class Facts(NamedTuple):
+    """Each is a set of bits, and 0 if it is not stated. Two that are stated and share no bit conflict."""
+
+    middle_initial: int = 0
+    middle_name: int = 0
+    suffix: int = 0
+    year_of_birth: int = 0
+
+
+class Traits(Struct, frozen=True, array_like=True):
+    """What counts about a page besides its units."""
+
+    site: int = 0  # the hash of its host
+    prose: bool = False  # the name stands in running text somewhere
+    several: bool = False  # it is about several bearers of the name, so it must bridge none
+    facts: Facts = Facts()
+    commonness: float = 0.0  # of the name's words
+
+
+class Context(Struct, frozen=True, array_like=True, eq=False, tag=True):
+    """The tokens near the name, as parallel arrays, and the entities and concepts among them."""
+
+    hashes: NDArray[np.uint64]
+    kinds: NDArray[np.uint8]  # as the tokeniser gives them
+    lengths: NDArray[np.uint8]  # in characters; 0 for a token that is no unit
+    to_name: NDArray[np.uint16]  # characters to the nearest mention that is more than a surname
+    to_mention: NDArray[np.uint16]
+    lines: NDArray[np.uint16]  # an index into the next two
+    line_lengths: NDArray[np.uint8]
+    line_mentions: NDArray[np.bool_]
+    phrases: tuple[NDArray[np.uint64], NDArray[np.uint16], NDArray[np.uint16]] | None  # as `Spans`
+    name: NDArray[np.uint64]  # its first and last token
+    role: Role
+    traits: Traits
+    bearers: Bearers
+
+
+class Units(Struct, frozen=True, array_like=True, eq=False, tag=True):
     """The occurrences of a page's units, as parallel arrays."""
 
     hashes: NDArray[np.uint64]
@@ -72,12 +109,14 @@ class Vector(Struct, frozen=True, array_like=True, eq=False):
     weights: NDArray[np.float32]
     role: Role
     bearers: Bearers = ()
+    traits: Traits = Traits()
+    echoes: NDArray[np.uint32] | None = None  # for each unit, the hash of the site and the words around it
 
 
 class Extracted(Struct, frozen=True, array_like=True):
     filing: Filing
     fingerprint: str
-    units: Units
+    units: Context | Units
 
 
 class Weighted(Struct, frozen=True, array_like=True):

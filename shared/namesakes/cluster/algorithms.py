@@ -6,6 +6,10 @@ from namesakes.methods.method import Method
 
 def make_grouper(method: Method) -> Grouper:
     match method.clustering.algorithm:
+        case "odds":
+            from namesakes.cluster.odds import OddsLinkage
+
+            return OddsLinkage(method)
         case "single-link":
             from namesakes.cluster.single_link import SingleLink
 

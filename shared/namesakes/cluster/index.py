@@ -1,11 +1,12 @@
 """One name's vectors, indexed by unit, so that a new page is compared with the others in one pass."""
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes.cluster.traits import Block, TraitTable
 from namesakes.messages import Vector
 from namesakes.methods.method import Similarity
 
@@ -19,6 +20,15 @@ class Change(NamedTuple):
     fresh: Nodes  # the nodes that were added or replaced
 
 
+class Postings(NamedTuple):
+    """An entry for each unit of each page, in the order of the units."""
+
+    units: NDArray[np.uint64]
+    nodes: NDArray[np.int32]
+    weights: NDArray[np.float32]
+    echoes: NDArray[np.uint32]
+
+
 class Index:
     """Pages are numbered in the order of their keys, so a tie broken by number is broken by content.
 
@@ -29,18 +39,19 @@ class Index:
     def __init__(self, similarity: Similarity) -> None:
         self.keys: list[bytes] = []
         self.vectors: list[Vector] = []
+        self.traits = TraitTable([])
+        self._similarity = similarity
         self._cosine = similarity.measure == "cosine"
+        self._combine: np.ufunc = np.multiply if self._cosine else np.add
         self._norms = np.empty(0)
-        self._units = np.empty(0, np.uint64)  # ascending; this and the next two are the postings
-        self._nodes = np.empty(0, np.int32)
-        self._weights = np.empty(0, np.float32)
+        self._postings = _postings([], np.empty(0, np.intp))
 
     def __len__(self) -> int:
         return len(self.keys)
 
     @property
     def nbytes(self) -> int:
-        return 28 * len(self._units)  # 16 a posting, and 12 in its vector
+        return 36 * len(self._postings.units)  # 20 a posting, and 16 in its vector
 
     def update(self, changes: Mapping[bytes, Vector | None]) -> Change:
         """Add or replace pages, and remove those whose vector is None."""
@@ -50,54 +61,74 @@ class Index:
         moved = np.array([-1 if key in changes else numbers[key] for key in self.keys], np.intp)
         fresh = np.array(sorted(numbers[key] for key in changes if key in pages), np.intp)
         self.keys, self.vectors = list(pages), list(pages.values())
+        self.traits = TraitTable(self.vectors)
 
-        units, owners, weights = self._gather(fresh)
-        norms = np.empty(len(pages))
+        new = _postings([self.vectors[node] for node in fresh.tolist()], fresh)
+        totals = np.bincount(new.nodes, new.weights.astype(float) ** (2 if self._cosine else 1), len(self))
+        norms = np.maximum(np.sqrt(totals) if self._cosine else totals, 1e-9)
         norms[moved[moved >= 0]] = self._norms[moved >= 0]
-        totals = np.bincount(owners, weights.astype(float) ** (2 if self._cosine else 1), len(fresh))
-        norms[fresh] = np.maximum(np.sqrt(totals) if self._cosine else totals, 1e-9)
         self._norms = norms
 
-        self._nodes = moved.astype(np.int32)[self._nodes]
+        old = self._postings._replace(nodes=moved.astype(np.int32)[self._postings.nodes])
         if (moved < 0).any():
-            kept = self._nodes >= 0
-            self._units, self._nodes, self._weights = (
-                self._units[kept],
-                self._nodes[kept],
-                self._weights[kept],
-            )
-        order = units.argsort()
-        places = self._units.searchsorted(units[order])
-        self._units = np.insert(self._units, places, units[order])
-        self._nodes = np.insert(self._nodes, places, fresh[owners[order]])
-        self._weights = np.insert(self._weights, places, weights[order])
+            old = _take(old, old.nodes >= 0)
+        self._postings = _merge(old, new) if len(old.units) else new
         return Change(moved, fresh)
 
-    def similarities(self, nodes: Nodes) -> Iterator[tuple[Nodes, NDArray[np.float32]]]:
+    def similarities(self, nodes: Nodes) -> Iterator[tuple[Nodes, Block]]:
         """Blocks of the nodes, each with a row of similarities to every page. A page's own is 0."""
-        size = len(self)
-        step = max(1, _BLOCK // max(size, 1))
+        step = max(1, _BLOCK // max(len(self), 1))
         for start in range(0, len(nodes), step):
             rows = nodes[start : start + step]
-            shared = np.array([self._shared(self.vectors[row]) for row in rows.tolist()])
-            combine = np.multiply if self._cosine else np.add
-            block = (shared / combine.outer(self._norms[rows], self._norms)).astype(np.float32)
+            shared = np.zeros((2, len(rows), len(self)), np.float32)
+            for place, node in enumerate(rows.tolist()):
+                self._compare(node, shared[:, place])
+            block, verbatim = shared
             block[np.arange(len(rows)), rows] = 0
+            self.traits.adjust(rows, block, verbatim, self._similarity)
             yield rows, block
 
-    def _shared(self, vector: Vector) -> NDArray[np.number]:
-        """The numerator of a vector's similarity to each page."""
-        firsts = self._units.searchsorted(vector.hashes)
-        counts = self._units.searchsorted(vector.hashes, "right") - firsts
-        postings = np.repeat(firsts - np.cumsum(counts) + counts, counts)
-        postings += np.arange(len(postings))
-        ours, theirs = np.repeat(vector.weights, counts), self._weights[postings]
-        return np.bincount(self._nodes[postings], ours * theirs if self._cosine else ours + theirs, len(self))
+    def evidence(self, first: int, second: int) -> tuple[NDArray[np.uint64], NDArray[np.float64]]:
+        """The units that two pages share, but for their site's template, and the share that each gives."""
+        ours, theirs = self.vectors[first], self.vectors[second]
+        units, here, there = np.intersect1d(ours.hashes, theirs.hashes, True, return_indices=True)
+        parts = self._combine(ours.weights[here], theirs.weights[there]).astype(float)
+        if self._similarity.templates and ours.echoes is not None and theirs.echoes is not None:
+            kept = ours.echoes[here] != theirs.echoes[there]
+            units, parts = units[kept], parts[kept]
+        return units, parts / (parts.sum() or 1)
 
-    def _gather(self, nodes: Nodes) -> tuple[NDArray[np.uint64], Nodes, NDArray[np.float32]]:
-        vectors = [self.vectors[node] for node in nodes.tolist()]
-        return (
-            np.concatenate([self._units[:0], *(vector.hashes for vector in vectors)]),
-            np.repeat(np.arange(len(nodes)), [len(vector.hashes) for vector in vectors]),
-            np.concatenate([self._weights[:0], *(vector.weights for vector in vectors)]),
-        )
+    def _compare(self, node: int, out: NDArray[np.float32]) -> None:
+        """Write a page's similarity to each page, and below it the part that is their site's template."""
+        vector, (units, nodes, weights, echoes) = self.vectors[node], self._postings
+        firsts = units.searchsorted(vector.hashes)
+        counts = units.searchsorted(vector.hashes, "right") - firsts
+        hits = (firsts - counts.cumsum() + counts).repeat(counts)
+        hits += np.arange(len(hits))
+        others, parts = nodes[hits], self._combine(vector.weights.repeat(counts), weights[hits])
+        norms = self._combine(self._norms[node], self._norms)
+        out[0] = np.bincount(others, parts, len(self)) / norms
+        if self._similarity.templates and vector.echoes is not None and self.traits.crowded[node]:
+            echoed = np.flatnonzero(vector.echoes.repeat(counts) == echoes[hits])
+            out[1] = np.bincount(others[echoed], parts[echoed], len(self)) / norms
+
+
+def _postings(vectors: Sequence[Vector], nodes: Nodes) -> Postings:
+    echoes = (np.zeros(len(v.hashes), np.uint32) if v.echoes is None else v.echoes for v in vectors)
+    postings = Postings(
+        np.concatenate([np.empty(0, np.uint64), *(vector.hashes for vector in vectors)]),
+        np.repeat(nodes.astype(np.int32), [len(vector.hashes) for vector in vectors]),
+        np.concatenate([np.empty(0, np.float32), *(vector.weights for vector in vectors)]),
+        np.concatenate([np.empty(0, np.uint32), *echoes]),
+    )
+    return _take(postings, postings.units.argsort())
+
+
+def _merge(old: Postings, new: Postings) -> Postings:
+    places = old.units.searchsorted(new.units)
+    columns: Iterator[tuple[Any, Any]] = zip(old, new, strict=True)
+    return Postings._make(np.insert(column, places, added) for column, added in columns)
+
+
+def _take(postings: Postings, chosen: NDArray[np.bool_] | Nodes) -> Postings:
+    return Postings._make(column[chosen] for column in postings)

@@ -34,10 +34,9 @@ class Partition:
         """Join two pages' groups, unless that would break a cannot-link. Say whether they are now one."""
         low, high = sorted((self._find(first), self._find(second)))
         if low != high and high in self._sides:
-            ours = self._sides.setdefault(low, set())
-            if any(side ^ 1 in ours for side in self._sides[high]):
+            if self._parted(low, high):
                 return False
-            ours |= self._sides.pop(high)
+            self._sides.setdefault(low, set()).update(self._sides.pop(high))
         self._parents[high] = low
         return True
 
@@ -46,11 +45,21 @@ class Partition:
         for first, second in zip(firsts.tolist(), seconds.tolist(), strict=True):
             self.merge(first, second)
 
+    def forbidden(self, firsts: Nodes, seconds: Nodes) -> list[int]:
+        """Which of these pairs of labels a cannot-link keeps apart."""
+        if not (bound := list(self._sides)):
+            return []
+        both = np.flatnonzero(np.isin(firsts, bound) & np.isin(seconds, bound))
+        return [pair for pair in both.tolist() if self._parted(int(firsts[pair]), int(seconds[pair]))]
+
     def labels(self) -> Nodes:
         labels = np.array(self._parents, np.intp)
         while ((above := labels[labels]) != labels).any():
             labels = above
         return labels
+
+    def _parted(self, first: int, second: int) -> bool:
+        return any(side ^ 1 in self._sides.get(first, ()) for side in self._sides[second])
 
     def _find(self, node: int) -> int:
         parents = self._parents

@@ -10,7 +10,6 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 from namesakes.cluster.grouping import Grouping
 from namesakes.cluster.index import Change, Index, Nodes
 from namesakes.cluster.partition import Constraints, Partition
-from namesakes.messages import Role
 
 Links = tuple[Nodes, NDArray[np.float32]]  # two rows of nodes, the lower first, and their similarities
 
@@ -47,9 +46,9 @@ class SingleLink:
         return Grouping(partition.labels())
 
     def _links(self, index: Index, nodes: Nodes) -> Iterator[Links]:
-        listed = np.array([vector.role is Role.LISTED for vector in index.vectors], bool)
-        for rows, block in index.similarities(nodes[~listed[nodes]]):
-            places, others = np.nonzero((block > self._threshold) & ~listed)
+        several = index.traits.several
+        for rows, block in index.similarities(nodes[~several[nodes]]):
+            places, others = np.nonzero((block > self._threshold) & ~several)
             yield np.sort([rows[places], others], axis=0), block[places, others]
 
     def _trees(self, size: int) -> Nodes:

@@ -23,6 +23,9 @@ class Tokens(NamedTuple):
     ends: NDArray[np.intp]
     kinds: NDArray[np.uint8]  # of the first character
 
+    def first(self, count: int) -> "Tokens":
+        return Tokens(self.hashes[:count], self.starts[:count], self.ends[:count], self.kinds[:count])
+
 
 def tokenise(text: str) -> Tokens:
     folded, kind = _alphabet()

@@ -4,13 +4,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namesakes.concepts.descriptions import match_bearers
+from namesakes.extract.context import find_context
+from namesakes.extract.distances import distances_to, nearest
 from namesakes.extract.document import Document
 from namesakes.extract.entities import entity_spans
 from namesakes.extract.layout import NAME, layout_of
 from namesakes.extract.sentences import sentence_numbers
 from namesakes.extract.spans import Spans, join
 from namesakes.extract.tokens import DIGIT, IDEOGRAPH, Tokens, tokenise
-from namesakes.messages import Role, Units
+from namesakes.messages import Context, Role, Units
 from namesakes.methods.method import UnitChoices
 from namesakes.methods.recipe import Recipe, resources
 from namesakes.names.mentions import Form
@@ -21,7 +23,13 @@ MOST_UNITS = 30_000  # occurrences, the nearest first, so that a message fits an
 _NER_TOKENS = 1_000  # the nearest, on a page that has more within reach
 
 
-def find_units(document: Document, recipe: Recipe) -> Units:
+def find_units(document: Document, recipe: Recipe) -> Context | Units:
+    if recipe.method.weighting.query == "nearness":
+        return find_context(document, recipe)
+    return sentence_units(document, recipe)
+
+
+def sentence_units(document: Document, recipe: Recipe) -> Units:
     choices, weighting = recipe.method.units, recipe.method.weighting
     dictionary, ner_model, trees = resources(recipe)
     tokens = tokenise(document.text)
@@ -29,7 +37,7 @@ def find_units(document: Document, recipe: Recipe) -> Units:
     starts = [mention.start for mention in document.mentions if mention.form is not Form.OTHER]
     mentions = tokens.ends.searchsorted(starts, "right")
     mentions = mentions[mentions < len(sentences)]
-    distances = np.minimum(distances_to(sentences, sentences[mentions]), FAR)
+    distances = np.minimum(distances_to(sentences, sentences[mentions], 1), FAR)
 
     own = np.isin(tokens.hashes, tokenise(document.name).hashes)
     wordlike = ((tokens.ends - tokens.starts > 1) | (tokens.kinds == IDEOGRAPH)) & ~own
@@ -39,7 +47,7 @@ def find_units(document: Document, recipe: Recipe) -> Units:
     phrases = []
     if ner_model:
         near = np.zeros(len(distances), bool)
-        near[_nearest(distances, _NER_TOKENS)] = True
+        near[nearest(distances, _NER_TOKENS)] = True
         phrases.append(entity_spans(document.text, tokens, near & (distances < weighting.dmax), ner_model))
     if dictionary:
         phrases.append(dictionary.match(tokens.hashes, np.diff(sentences, prepend=-1) == 0))
@@ -49,7 +57,7 @@ def find_units(document: Document, recipe: Recipe) -> Units:
 
     units = join(parts)
     units = units.where(_in_fields(document, tokens.starts[units.firsts], choices))
-    units = units.where(_nearest(distances[units.firsts], MOST_UNITS))
+    units = units.where(nearest(distances[units.firsts], MOST_UNITS))
     # A phrase is on a page as often as its words would meet there by chance.
     rarities = np.minimum(units.sums(rarity(tokens.hashes) * wordlike), RAREST) * (units.hashes != NAME)
     return Units(
@@ -76,18 +84,3 @@ def _words(document: Document, tokens: Tokens, wordlike: NDArray[np.bool_], choi
 def _in_fields(document: Document, starts: NDArray[np.intp], choices: UnitChoices) -> NDArray[np.bool_]:
     chosen = np.array([field in choices.fields for field in ("title", "metadata", "body")])
     return chosen[np.searchsorted([document.snippet_at, document.body_at], starts, "right")]
-
-
-def _nearest(distances: NDArray[np.intp], most: int) -> NDArray[np.intp]:
-    if len(distances) <= most:
-        return np.arange(len(distances))
-    return np.sort(np.argsort(distances, kind="stable")[:most])
-
-
-def distances_to(places: NDArray[np.intp], anchors: NDArray[np.intp]) -> NDArray[np.intp]:
-    """From each place to the nearest of the ascending anchors. With none, to the start of the page."""
-    if not len(anchors):
-        anchors = places[:1]
-    after = np.minimum(anchors.searchsorted(places), len(anchors) - 1)
-    gaps: NDArray[np.intp] = abs(anchors[[after, np.maximum(after - 1, 0)],] - places).min(axis=0)
-    return gaps

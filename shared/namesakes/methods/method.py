@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from namesakes.errors import NamesakesError
 
-DEFAULT = "long-shi"
+DEFAULT = "default"
 
 Share = Annotated[float, Meta(gt=0, le=1)]
 
@@ -27,13 +27,52 @@ class UnitChoices(_Choices, frozen=True, kw_only=True):
     fields: Annotated[tuple[Field, ...], Meta(min_length=1)] = ("title", "metadata", "body")
     words: Literal["plain", "stems", "none"] = "plain"
     numbers: bool = False
+    pairs: bool = False  # of neighbouring words, under the query relevance "nearness"
     entities: bool = False  # if there is a NER model
     concepts: bool = False  # if there is a dictionary
 
 
+class Nearness(_Choices, frozen=True, kw_only=True):
+    """The fitted terms of a unit's weight; docs/accuracy.md has the formula."""
+
+    far_from_name: float = 0
+    far_from_mention: float = 0
+    same_line: float = 0
+    line_length: float = 0
+    idf: float = 1
+    capital: float = 0
+    pair: float = 0
+    capital_pair: float = 0
+    number_pair: float = 0
+    phrase: float = 0
+
+
+class Odds(_Choices, frozen=True, kw_only=True):
+    """The fitted terms of the log odds that two clusters are one person."""
+
+    evidence: float = 1
+    smaller: float = 0
+    larger: float = 0
+    clusters: float = 0
+    commonness: float = 0
+    conflict: float = 0
+    constant: float = 0
+
+
+class Confidence(_Choices, frozen=True, kw_only=True):
+    """The fitted terms of the log odds that a page is about its cluster's main person."""
+
+    support: float = 0
+    rivalry: float = 0
+    size: float = 0
+    several: float = 0
+    constant: float = 0
+
+
 class Weighting(_Choices, frozen=True, kw_only=True):
     idf: bool = True
-    query: Literal["none", "f1", "f2", "f3"] = "none"
+    query: Literal["none", "f1", "f2", "f3", "nearness"] = "none"
+    nearness: Nearness = Nearness()
     dmax: Annotated[int, Meta(ge=1, le=254)] = 11
     content: bool = False
     content_model: str | None = None  # a file from `namesakes train`; else the shipped one
@@ -42,11 +81,16 @@ class Weighting(_Choices, frozen=True, kw_only=True):
 
 class Similarity(_Choices, frozen=True, kw_only=True):
     measure: Literal["cosine", "overlap"] = "cosine"
+    templates: bool = False  # discount the words that two pages of one site have verbatim in common
+    records: Annotated[float, Meta(ge=0, le=1)] = 0  # less this, if neither has the name in running text
+    copy: Share = 1  # pages more similar than this are copies
 
 
 class Clustering(_Choices, frozen=True, kw_only=True):
-    algorithm: Literal["single-link", "k-medoids"] = "single-link"
+    algorithm: Literal["single-link", "k-medoids", "odds"] = "single-link"
     threshold: Share = 0.11
+    odds: Odds = Odds()
+    confidence: Confidence = Confidence()
     # These three are for k-medoids.
     distance: Literal["euclidean", "squared", "dissimilarity"] = "squared"
     alpha: Annotated[float, Meta(ge=0)] = 0.3
@@ -63,6 +107,13 @@ class Method(_Choices, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.units.words == "stems" and (self.weighting.content or self.weighting.idf):
             raise ValueError("stems have no background frequencies, so `idf` and `content` must be false")
+        if self.weighting.query == "nearness":
+            if self.units.words != "plain" or len(set(self.units.fields)) < 3 or self.weighting.content:
+                raise ValueError(
+                    'the query relevance "nearness" takes plain words, all fields and no `content`'
+                )
+        elif self.units.pairs:
+            raise ValueError('`pairs` need the query relevance "nearness"')
         euclidean = self.clustering.algorithm == "k-medoids" and self.clustering.distance != "dissimilarity"
         if euclidean and self.similarity.measure != "cosine":
             raise ValueError('k-medoids takes the measure "cosine", or else the distance "dissimilarity"')
@@ -97,7 +148,10 @@ def _inherit(choices: dict[str, Any], known: dict[str, dict[str, Any]]) -> dict[
         return choices
     if str(parent) not in known:
         raise ValueError(f"`extends` must be one of {', '.join(known)}")
-    merged = _inherit(known[parent], known)
-    for key, value in choices.items():
-        merged[key] = {**merged.get(key, {}), **value} if isinstance(value, dict) else value
-    return merged
+    return dict(_merge(_inherit(known[parent], known), choices))
+
+
+def _merge(base: Any, changes: Any) -> Any:
+    if not (isinstance(base, dict) and isinstance(changes, dict)):
+        return changes
+    return base | {key: _merge(base.get(key), value) for key, value in changes.items()}

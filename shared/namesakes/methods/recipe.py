@@ -89,6 +89,7 @@ def _fingerprint(method: Method, opened: Resources) -> str:
         units=replace(method.units, fields=fields, entities=bool(ner_model), concepts=bool(dictionary)),
         weighting=replace(method.weighting, content_model=None),
     )
+    choices = msgspec.convert(msgspec.to_builtins(choices), Method)  # as when it is read back: 1 is 1.0
     contents = [
         dictionary and dictionary.digest,
         ner_model and model_digest(ner_model),

@@ -97,7 +97,9 @@ class Dossier:
     def regroup(self) -> Grouping:
         for key in listed_by(self.rules.values()):
             if vector := self._unindexed.get(key):
-                self._unindexed[key] = replace(vector, role=Role.LISTED)
+                self._unindexed[key] = replace(
+                    vector, role=Role.LISTED, traits=replace(vector.traits, several=True)
+                )
         change = self.index.update(self._unindexed)
         self._unindexed, self.changed = {}, False
         self.constraints = constraints_of(self.rules.values(), self.index.keys)

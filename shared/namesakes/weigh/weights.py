@@ -4,14 +4,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namesakes.extract.layout import NAME
-from namesakes.messages import Units, Vector
+from namesakes.messages import Context, Units, Vector
 from namesakes.methods.method import Weighting
 from namesakes.methods.recipe import Recipe, resources
 from namesakes.weigh.background import STEP
 from namesakes.weigh.content import content_relevance
+from namesakes.weigh.nearness import weigh_context
 
 
-def weigh_units(units: Units, recipe: Recipe) -> Vector:
+def weigh_units(units: Context | Units, recipe: Recipe) -> Vector:
+    if isinstance(units, Context):
+        return weigh_context(units, recipe.method)
     weighting = recipe.method.weighting
     hashes, which = np.unique(units.hashes, return_inverse=True)
     relevance = np.zeros(len(hashes))
@@ -34,5 +37,5 @@ def query_relevance(distances: NDArray[np.uint8], weighting: Weighting) -> NDArr
             return 1 - share**2
         case "f3":
             return (1 - share) ** 2
-        case "none":
+        case _:
             return np.ones(len(distances))

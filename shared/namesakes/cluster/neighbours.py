@@ -1,0 +1,67 @@
+"""Each page's most similar pages, kept up to date by comparing only the pages that changed."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from namesakes.cluster.edges import Edges
+from namesakes.cluster.index import Change, Index, Nodes
+
+NEIGHBOURS = 24
+FLOOR = 0.005  # a similarity that unrelated pages reach by chance
+
+# A neighbour is one number, so that the greater is the better: the bits of its similarity, and below
+# them its node, inverted so that a tie goes to the lower. 0 is none.
+Packed = NDArray[np.uint64]
+_NODE = np.uint64(0xFFFFFFFF)
+
+
+class Neighbours:
+    def __init__(self) -> None:
+        self._table = np.zeros((0, NEIGHBOURS), np.uint64)
+
+    @property
+    def nbytes(self) -> int:
+        return self._table.nbytes
+
+    def update(self, index: Index, change: Change) -> None:
+        staying = change.moved >= 0
+        filled = self._table[staying] != 0
+        nodes, strengths = _unpack(self._table[staying])
+        nodes = change.moved[nodes * filled]
+        self._table = table = np.zeros((len(index), NEIGHBOURS), np.uint64)
+        table[change.moved[staying]] = _pack(nodes, strengths * (nodes >= 0))
+
+        fresh, settled = np.zeros(len(index), bool), np.ones(len(index), bool)
+        fresh[change.fresh] = True
+        # A page that loses a neighbour from a full list must look for the next best.
+        settled[change.moved[staying][filled.all(axis=1) & (nodes < 0).any(axis=1)]] = False
+        settled &= ~fresh
+        others = np.flatnonzero(settled)
+        for rows, block in index.similarities(np.flatnonzero(~settled)):
+            table[rows] = _best(_pack(np.arange(len(index)), block))
+            offers = _pack(rows[fresh[rows]], block[fresh[rows]][:, others].T)
+            taken = offers.max(axis=1, initial=0) > table[others].min(axis=1)
+            table[others[taken]] = _best(np.hstack([table[others[taken]], offers[taken]]))
+
+    def edges(self) -> Edges:
+        """The pairs in which either page has the other as a neighbour."""
+        rows, columns = np.nonzero(self._table)
+        nodes, strengths = _unpack(self._table[rows, columns])
+        return Edges(rows, nodes, strengths.astype(float)).between(np.arange(len(self._table)), np.maximum)
+
+
+def _pack(nodes: Nodes, strengths: NDArray[np.float32]) -> Packed:
+    packed: Packed = strengths.view(np.uint32).astype(np.uint64) << np.uint64(32)
+    packed |= ~nodes.astype(np.uint64) & _NODE
+    packed *= strengths > FLOOR
+    return packed
+
+
+def _unpack(packed: Packed) -> tuple[Nodes, NDArray[np.float32]]:
+    return (~packed & _NODE).astype(np.intp), (packed >> np.uint64(32)).astype(np.uint32).view(np.float32)
+
+
+def _best(packed: Packed) -> Packed:
+    if (lacking := NEIGHBOURS - packed.shape[1]) > 0:
+        return np.hstack([packed, np.zeros((len(packed), lacking), np.uint64)])
+    return np.partition(packed, -NEIGHBOURS, axis=1)[:, -NEIGHBOURS:]

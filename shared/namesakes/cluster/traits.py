@@ -1,0 +1,57 @@
+"""The traits of one name's pages as columns, and what they do to a pair's similarity."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from namesakes.messages import Facts, Vector
+from namesakes.methods.method import Similarity
+
+Block = NDArray[np.float32]  # of similarities, with a row for each of some pages
+FactRows = NDArray[np.uint64]  # a column for each of `Facts`
+
+COPY = 1.0  # the similarity of copies, which no other pair reaches while copies are looked for
+_STORY = 12  # units: two pages with fewer are too short to be called copies
+_SAME_ENTRY = 0.98  # the similarity above which two pages of one site are copies all the same
+
+
+class TraitTable:
+    def __init__(self, vectors: Sequence[Vector]) -> None:
+        traits = [vector.traits for vector in vectors]
+        self.several = np.array([each.several for each in traits], bool)
+        self.facts = np.array([each.facts for each in traits], np.uint64).reshape(-1, len(Facts._fields))
+        self.commonness = max((each.commonness for each in traits), default=0)
+        self._sites = np.array([each.site for each in traits], np.uint64)
+        _, site, pages = np.unique(self._sites, return_inverse=True, return_counts=True)
+        self.crowded = pages[site] > 1  # its site has other pages here
+        self._prose = np.array([each.prose for each in traits], bool)
+        self._long = np.array([len(vector.hashes) >= _STORY for vector in vectors], bool)
+
+    def adjust(self, rows: NDArray[np.intp], block: Block, verbatim: Block, choices: Similarity) -> None:
+        """Discount what one site's pages have in common, and mark copies."""
+        if choices.copy == 1 and not (choices.templates or choices.records):
+            return
+        places, others = np.nonzero(block > choices.copy)
+        ours = rows[places]
+        copies = (self._sites[ours] != self._sites[others]) | (block[places, others] > _SAME_ENTRY)
+        copies &= self._long[ours] & self._long[others] & ~conflict(self.facts[ours], self.facts[others])
+
+        block -= verbatim
+        for place in np.flatnonzero(self.crowded[rows] & ~self._prose[rows]).tolist():
+            block[place, (self._sites == self._sites[rows[place]]) & ~self._prose] -= choices.records
+        np.clip(block, 0, choices.copy, block)
+        block[places[copies], others[copies]] = COPY
+
+    def conflicts(self, firsts: Sequence[int], seconds: Sequence[int]) -> list[str]:
+        """In words, the facts on which two sets of pages differ."""
+        ours, theirs = (np.bitwise_or.reduce(self.facts[list(nodes)]) for nodes in (firsts, seconds))
+        differing = conflict(ours[:, None], theirs[:, None])
+        return [
+            name.replace("_", " ") for name, differs in zip(Facts._fields, differing, strict=True) if differs
+        ]
+
+
+def conflict(ours: FactRows, theirs: FactRows) -> NDArray[np.bool_]:
+    """For each row, whether both sides state some fact and share no value of it."""
+    return np.asarray(((np.minimum(ours, theirs) != 0) & (ours & theirs == 0)).any(axis=1))
