@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from msgspec.structs import replace
@@ -16,6 +16,7 @@ from namesakes.extract.document import Document
 from namesakes.extract.layout import NAME
 from namesakes.extract.tokens import Hashes
 from namesakes.extract.units import find_units
+from namesakes.messages import Units
 from namesakes.methods.recipe import Recipe, make_recipe
 from namesakes.weigh.content import features_of
 from namesakes.weigh.trees import DEPTH, FEATURES, Fitted
@@ -42,6 +43,8 @@ class Training(NamedTuple):
 
 def examples_of(corpus: Iterable[Labelled], recipe: Recipe) -> Examples:
     """A sample of the units that the recipe finds, each with its label."""
+    if recipe.method.weighting.query == "nearness" or recipe.method.units.words == "stems":
+        raise NamesakesError(f"The method {recipe.method.name} takes no content model. Train for long-shi.")
     weighting = replace(recipe.method.weighting, content=True, content_model=None)
     recipe = make_recipe(replace(recipe.method, weighting=weighting), recipe.concepts, recipe.ner_model)
     random = np.random.default_rng(0)
@@ -116,7 +119,7 @@ def _label(
     is on a quarter of the person's other pages, and on over twice the share of the other people's.
     """
     found = {
-        page: features_of(find_units(Document.unpack(filing.document), recipe))
+        page: features_of(cast(Units, find_units(Document.unpack(filing.document), recipe)))
         for page, filing in sorted(labelled.pages.items())
         if filing
     }
