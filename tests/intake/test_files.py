@@ -115,6 +115,11 @@ def test_warc_and_wet(save):
     assert outcomes(save("a.warc.gz", b"".join(map(gzip.compress, records))), "nutch")[:8] == expected
 
 
+@pytest.mark.parametrize("data", [response(HTML).replace(b"\r", b""), response(HTML)[:30]])
+def test_a_mangled_warc_is_not_taken_for_an_empty_one(save, data):
+    assert outcomes(save("a.warc", data))[-1] == "damaged file"
+
+
 def test_a_folder(save, tmp_path):
     save("a.html", b"<!-- saved from url=(0023)%b -->" % URL.encode() + HTML)
     save("a_files/frame.html", HTML)

@@ -8,6 +8,8 @@ _SAMPLE = 1 << 14
 
 def decode_text(data: bytes, label: str | None = None, url: str | None = None) -> str:
     """Decode by the byte order mark, else by the label, else by what the bytes look like."""
+    if data.isascii() and 0 not in data and 27 not in data:  # those would be UTF-16 and ISO-2022
+        return data.decode()
     name, start = encoding.bom_encoding(data) or (label, 0)
     return encoding.decode(data[start:], name or encoding.autodetect_encoding(_sample(data), url=url))
 
@@ -21,5 +23,5 @@ def decode_page(data: bytes, content_type: str | None, url: str | None = None) -
 def _sample(data: bytes) -> bytes:
     """The detector is slow and learns nothing from ASCII, so it is given only the other lines."""
     if data.isascii():
-        return b""
+        return data
     return b"\n".join([line for line in data.split(b"\n") if not line.isascii()][:_SAMPLE]) + b"\n"

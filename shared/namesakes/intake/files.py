@@ -35,7 +35,7 @@ def read_files(
 
 
 def _files(paths: Sequence[Path]) -> list[Path]:
-    files = []
+    files: list[Path] = []
     for path in paths:
         try:
             if path != STDIN:

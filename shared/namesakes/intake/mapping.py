@@ -67,13 +67,15 @@ _NATIVE_KEYS = {path.partition(".")[0] for paths in msgspec.structs.astuple(NATI
 
 def find(value: Any, path: str) -> Any:
     """The value at a dotted path, or None. Keys match in any case, and a list stands for its first item."""
+    if path in _NATIVE_KEYS and isinstance(value, dict) and value.keys() <= _NATIVE_KEYS:
+        return value.get(path)
     while path:
         if isinstance(value, list) and value:
             value = value[0]
         if not isinstance(value, dict):
             return None
         key, _, path = (path, "", "") if path in value else path.partition(".")
-        if key not in value and not value.keys() <= _NATIVE_KEYS:
+        if key not in value:
             wanted = key.lower()
             key = next((other for other in value if other.strip().lower() == wanted), key)
         value = value.get(key)
@@ -97,6 +99,8 @@ def _read(path: Path, presets: dict[str, Mapping]) -> Mapping:
         if unknown := table.keys() - set(Mapping.__struct_fields__):
             raise ValueError(f"{min(unknown)!r} is not one of {', '.join(Mapping.__struct_fields__)}")
         fields = {key: [value] if isinstance(value, str) else value for key, value in table.items()}
+        if empty := [key for key, paths in fields.items() if isinstance(paths, list) and "" in paths]:
+            raise ValueError(f"{empty[0]!r} has an empty path; write [] to leave it unread")
         return msgspec.convert({**msgspec.structs.asdict(base), "shapes": (), **fields}, Mapping)
     except UnicodeDecodeError:
         raise NamesakesError(f"The mapping {path} is not UTF-8. Save it as UTF-8.") from None

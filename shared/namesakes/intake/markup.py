@@ -25,7 +25,7 @@ def _codes(names: str) -> list[int]:
 _BLOCKS = np.sort(
     np.array(
         _codes(
-            "address article aside blockquote body br button caption center dd details dialog dir div dl dt "
+            "address article aside blockquote br button caption center dd details dialog dir div dl dt "
             "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li "
             "listing main marquee menu nav ol optgroup option p pre section select summary table td text "
             "textarea th tr ul"
@@ -36,6 +36,7 @@ _BLOCKS = np.sort(
 _VOID = set(_codes("area base br col embed hr img input link meta param source track wbr"))
 _SELF_ENDING = set(_codes("dd dt li option p td th tr"))
 _CONTAINERS = set(_codes("dl ol select table ul"))
+_SHALLOW = 500
 _PRE, _TEMPLATE = _codes("pre template")
 _PRE_ELEMENT = re.compile(rb"<pre[\s>].*?(?:</pre|\Z)", re.IGNORECASE | re.DOTALL)
 _TEMPLATE_ELEMENT = re.compile(
@@ -52,7 +53,7 @@ _FIELDS = (
 def read_html(html: bytes) -> tuple[str, str, str]:
     """The title, description and body of a page in UTF-8. In the body, BREAK parts the blocks."""
     starts, names, closing = _tags(html)
-    if len(starts) > limits.HTML_DEPTH:
+    if len(starts) > limits.HTML_DEPTH and _most_unclosed(names, closing) > _SHALLOW:
         _check_depth(names, closing)
     blocks = _BLOCKS.take(_BLOCKS.searchsorted(names), mode="clip") == names
     # HTML takes a form feed for white space, so one before each block tag changes nothing in the parse.
@@ -81,6 +82,18 @@ def _tags(html: bytes) -> tuple[NDArray[np.intp], Names, NDArray[np.bool_]]:
     # The lowest flag marks the first zero byte (Hacker's Delight, 6-1), where the name ends.
     zeros = (words - _ONES) & ~words & _HIGHS
     return starts, words & (zeros ^ (zeros - np.uint64(1))), closing
+
+
+def _most_unclosed(names: Names, closing: NDArray[np.bool_]) -> int:
+    """A quick upper bound on the open elements that need an end tag: the swing of each name's balance."""
+    wanted = ~np.isin(names, np.array([0, *_VOID, *_SELF_ENDING], np.uint64))
+    names, closing = names[wanted], closing[wanted]
+    if not len(names):
+        return 0
+    order = names.argsort(kind="stable")
+    balance = np.where(closing[order], -1, 1).cumsum()
+    firsts = np.flatnonzero(np.diff(names[order], prepend=np.uint64(0)))
+    return int((np.maximum.reduceat(balance, firsts) - np.minimum.reduceat(balance, firsts) + 1).sum())
 
 
 def _check_depth(names: Names, closing: NDArray[np.bool_]) -> None:

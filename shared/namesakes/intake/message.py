@@ -62,6 +62,10 @@ def values_at(message: Message, paths: Paths) -> list[str]:
         found = find(message, path)
         if found is None:
             continue
+        if isinstance(found, str):
+            if (text := clean(found)) and not text.isspace():
+                return [text]
+            continue
         items = found if isinstance(found, list) else [found]
         if any(isinstance(item, (dict, list)) for item in items):
             if any(other.startswith(f"{path}.") for other in paths):

@@ -9,17 +9,17 @@ from namesakes.errors import Rejected, Skipped
 from namesakes.intake import bodies, limits
 from namesakes.intake.dates import parse_time
 from namesakes.intake.mapping import Mapping, find, mapping_for
-from namesakes.intake.message import Message, decode, strings, value_at, values_at
+from namesakes.intake.message import Message, clean, decode, strings, value_at, values_at
 from namesakes.intake.urls import url_key
 from namesakes.records import Page, Record
 
 GONE = (404, 410)
 FAILED = 0  # the status of a fetch that got no answer
 
-_UNSET = ("", "None", "null")  # news-please writes str(None)
+_UNSET = ("", "none", "null", "nan", "nat", "n/a")  # news-please writes str(None), and pandas NaN
 _STATUS = re.compile(r"(-?\d{1,4})(?:\.0+)?(?:\s.*)?")
 _BODY_KEY = re.compile(
-    r"(?:^|\.)(?:(?:raw|page|main|full|article|clean(?:ed)?|plain|response|http_?response)[_ -]?)?"
+    r"(?:^|\.|^column )(?:(?:raw|page|main|full|article|clean(?:ed)?|plain|response|http_?response)[_ -]?)?"
     r"(?:body|contents?|html|text|markdown|article|paragraphs)(?:[_ -]?(?:text|html|content|b(?:ase)?64))?$",
     re.IGNORECASE,
 )
@@ -82,7 +82,7 @@ def _read_page(message: Message, mapping: Mapping, stamp: datetime, wrapper: Mes
     return Page(
         url=url,
         url_key=url_key(url),
-        fetched_at=stamp if time in _UNSET else parse_time(time),
+        fetched_at=stamp if time.lower() in _UNSET else parse_time(time),
         names=_read_names(fields, mapping),
         title=title,
         snippet=snippet,
@@ -94,7 +94,7 @@ def _read_page(message: Message, mapping: Mapping, stamp: datetime, wrapper: Mes
 
 
 def _read_names(message: Message, mapping: Mapping) -> tuple[str, ...]:
-    names = tuple(dict.fromkeys(name.strip() for name in values_at(message, mapping.name)))
+    names = tuple(dict.fromkeys(" ".join(name.split()) for name in values_at(message, mapping.name)))
     if len(names) > limits.NAMES:
         raise Rejected("too many names", f"{len(names):,} is over the limit of {limits.NAMES:,}")
     if any(len(name) > limits.NAME_LENGTH for name in names):
@@ -105,7 +105,7 @@ def _read_names(message: Message, mapping: Mapping) -> tuple[str, ...]:
 def _read_status(message: Message, mapping: Mapping) -> int | None:
     text = value_at(message, mapping.status)
     status = None
-    if text not in _UNSET:
+    if text.lower() not in _UNSET:
         if not (match := _STATUS.fullmatch(text)):
             raise Rejected("bad field", f"{text[:60]!r} is not an HTTP status")
         status = int(match[1]) if int(match[1]) >= 100 else FAILED
@@ -165,7 +165,7 @@ def _refuse_unread_body(message: Message, mapping: Mapping, has_summary: bool) -
     """A page with no body is filed, so make sure that it has none."""
     known = {path.lower() for path in (*mapping.url, *mapping.name, *mapping.title, *mapping.snippet)}
     for path, text in strings(message):
-        if path.lower() in known or not text.strip("\0 \t\r\n"):
+        if path.lower() in known or not clean(text).strip():
             continue
         if _WARC_KEY.search(path) or ".warc" in text[-12:]:
             raise Rejected("WARC pointer", "the message only points into a WARC file; read that file instead")

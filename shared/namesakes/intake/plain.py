@@ -8,7 +8,7 @@ BREAK = "\f"  # parts blocks until white space is folded
 
 _ITEM = re.compile(r"(?:[-*+•|>]|\d{1,3}[.)])\s|[\w-]{1,20}:\s")
 _COLUMNS = re.compile(r"[^\s.?!:\"'](?: {3}|\t)")
-_LOWER_WORD = re.compile(r" [a-zß-ÿа-яα-ω]")
+_TWO_LOWER_WORDS = re.compile(r" [a-zß-ÿа-яα-ω].*? [a-zß-ÿа-яα-ω]")
 _WIDTHS = range(45, 133)  # the columns at which text is wrapped
 
 _TARGET = r"\((?:[^()\n]++|\([^()\n]*+\))*+\)"
@@ -37,17 +37,18 @@ def unwrap(text: str) -> str:
 
 def _wraps(line: str, following: str, width: int) -> bool:
     words, next_words = line.lstrip(), following.lstrip()
-    if _ITEM.match(next_words):
+    if len(line) <= 30 or _ITEM.match(next_words):
         return False
-    if next_words[0].islower() and " " in words and len(line) > 30 and not _COLUMNS.search(words):
+    if ("   " in words or "\t" in words) and _COLUMNS.search(words):
+        return False
+    if next_words[0].islower() and " " in words:
         return True
     return (
         width in _WIDTHS
         and len(line) + len(next_words.partition(" ")[0]) >= width * 0.8  # the next word had no room
         and len(following) - len(next_words) <= len(line) - len(words)  # an indent starts a paragraph
         and not (following[0].isspace() and line[-1] in ".?!\"'")
-        and not _COLUMNS.search(words)
-        and len(_LOWER_WORD.findall(words)) >= 2  # prose, not a roster
+        and bool(_TWO_LOWER_WORDS.search(words))  # prose, not a roster
     )
 
 

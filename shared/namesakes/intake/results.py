@@ -36,7 +36,7 @@ def read_results(path: Path) -> Iterator[Entry]:
             fields.pop(f"column {header[index]}", None)
             fields[field] = cells[index] if index < len(cells) else ""
         fields["name"] = fields.get("name", "").strip('"“”')  # as it was typed into the search box
-        if not fields.get("status", "")[:3].isdigit():
+        if not any(map(str.isdigit, fields.get("status", ""))):
             fields.pop("status", None)  # an analyst's own column, such as "reviewed"
         fault = None
         if any(cells[len(header) :]):

@@ -78,7 +78,7 @@ def open_stream(path: Path, advance: Callable[[int], None] = unheeded) -> Iterat
     except OSError as error:
         raise NamesakesError(f"Cannot read {path}: {error.strerror}.") from None
     with opened as file:
-        source = counted = _Source(file.read1, advance)  # type: ignore[attr-defined]
+        source = counted = _Source(file.read1, advance)  # type: ignore[union-attr]
         if read := _decompressor(source.look(lambda head: len(head) >= 10), source):
             source = _Source(read, unheeded)
         # Two lines are enough to tell the format, so a slow pipe is not kept waiting.
@@ -98,7 +98,7 @@ def _decompressor(head: bytes, source: Any) -> Callable[[int], bytes] | None:
     if head.startswith(b"\x1f\x8b"):
         from isal import igzip
 
-        return igzip.IGzipFile(fileobj=source).read1
+        return igzip.IGzipFile(fileobj=source).read1  # type: ignore[no-untyped-call]
     if head.startswith(b"BZh") and head[4:10] in (b"1AY&SY", b"\x17rE8P\x90"):
         import bz2
 

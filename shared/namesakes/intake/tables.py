@@ -46,7 +46,7 @@ def read_table(path: Path, is_header: IsHeader) -> Iterator[Row]:
         text = _text(path, data)
         sheets = [lambda: _csv_rows(path, text, _separator(path, text, is_header))]
     del data
-    headed = [(sheet, header) for sheet in sheets if (header := _header(sheet(), is_header))]
+    headed = [(sheet, row) for sheet in sheets if (row := _header(sheet(), is_header))]
     if len({tuple(cell.lower() for cell in cells if cell) for _, (_, cells) in headed}) > 1:
         raise NamesakesError(f"{path} has sheets with different columns. Save each as a file of its own.")
     if not headed:

@@ -1,7 +1,7 @@
 """The text that a reader sees on a page."""
 
 import re
-from unicodedata import normalize
+from unicodedata import is_normalized, normalize
 
 import numpy as np
 
@@ -14,9 +14,16 @@ from namesakes.records import Page, PageText
 
 _TAG = re.compile(r"<(?:/[a-z]|!--|(?:br|p|hr|div|a|img|meta|title|li|td|body|script|frameset)[\s/>])", re.I)
 _ENTITY = re.compile(r"&#?\w{2,8};")
-_SPACES = "\x85\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
-_UNSEEN = "\x80-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
-_ODD = re.compile(f"[{_SPACES}{_UNSEEN}]")
+# Colour codes, C1 controls, soft hyphens, direction marks, and wide and zero-width spaces, in UTF-8.
+# They are grouped by their first byte, which is far quicker to look for than a class of characters.
+_ODD = (
+    (0x1B, re.compile(rb"\x1b\[[0-9;]*m")),
+    (0xC2, re.compile(rb"\xc2[\x80-\xa0\xad]")),
+    (0xE2, re.compile(rb"\xe2(?:\x80[\x80-\x8b\x8e\x8f\xa8-\xaf]|\x81[\x9f\xa0\xa6-\xa9])")),
+    (0xE3, re.compile(rb"\xe3\x80\x80")),
+    (0xEF, re.compile(rb"\xef\xbb\xbf")),
+)
+_MARKS = re.compile(r"[^\w\0-\x7f]{30}")
 _FOLD = bytes.maketrans(b"\t\n\v\r" + BREAK.encode(), b"    \n")
 _CONTROLS = bytes([*range(9), *range(14, 32), 127])
 
@@ -35,7 +42,9 @@ def page_text(page: Page) -> PageText:
         title, description, body = read_html(source.encode())
     else:
         body = unwrap(source)
-    return PageText(_line(page.title) or _line(title), _line(page.snippet), _line(description), _blocks(body))
+    return PageText(
+        _line(page.title) or _line(title), _line(page.snippet), _line(description), body and _blocks(body)
+    )
 
 
 def _is_html(source: str, kind: str) -> bool:
@@ -46,7 +55,7 @@ def _is_html(source: str, kind: str) -> bool:
 
 
 def _line(text: str) -> str:
-    return normalize("NFC", " ".join(_visible(text).decode().split()))
+    return text and _composed(" ".join(_visible(text).decode().split()))
 
 
 def _blocks(text: str) -> str:
@@ -54,10 +63,17 @@ def _blocks(text: str) -> str:
     data = np.frombuffer(b"\n" + _visible(text) + b"\n", np.uint8)
     data = data[1:][(data[1:] != 32) | (data[:-1] > 32)]  # a run is now at most a space, then newlines
     data = data[:-1][(data[:-1] > 32) | (data[1:] != 10)]
-    return normalize("NFC", data.tobytes().strip().decode())
+    return _composed(data.tobytes().strip().decode())
+
+
+def _composed(text: str) -> str:
+    """Sorting a run of accents takes quadratic time, so long runs are parted as in Unicode's annex 15."""
+    return text if is_normalized("NFC", text) else normalize("NFC", _MARKS.sub("\\g<0>\u034f", text))
 
 
 def _visible(text: str) -> bytes:
-    if not text.isascii():
-        text = _ODD.sub(lambda odd: " " if odd[0].isspace() else "", text.replace("\xa0", " "))
-    return text.encode().translate(_FOLD, _CONTROLS)
+    data = text.replace("\xa0", " ").encode()
+    for first, pattern in _ODD:
+        if first in data:
+            data = pattern.sub(lambda odd: b" " if odd[0].decode().isspace() else b"", data)
+    return data.translate(_FOLD, _CONTROLS)

@@ -26,8 +26,11 @@ _DECODERS: dict[str, Callable[[Any], Any]] = {
 
 def read_warc(stream: IO[bytes]) -> Iterator[Entry]:
     """Requests, revisits, DNS answers and the crawler's own notes are no pages, and are passed over."""
+    number = 0
     try:
         for number, record in enumerate(ArchiveIterator(stream, parse_http=False, stream_detect=False), 1):
+            if "WARC-Type" not in record.headers or "Content-Length" not in record.headers:
+                raise damaged("a record lacks its type or length")
             url = (record.headers.get("WARC-Target-URI") or "").strip("<> ")
             if record.record_type in _PAGES and not url.startswith(("dns:", "metadata:", "urn:")):
                 try:
@@ -38,6 +41,8 @@ def read_warc(stream: IO[bytes]) -> Iterator[Entry]:
                 raise damaged("a record ends early")
     except (OSError, ValueError) as error:
         raise damaged(error) from None
+    if not number:
+        raise damaged("no record could be read")
 
 
 def _message(record: WarcRecord, url: str) -> bytes:
