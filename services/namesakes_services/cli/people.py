@@ -1,64 +1,137 @@
-"""The commands that read people: `people` and `export`."""
+"""The commands that read people and pages."""
 
 import sys
-from typing import Annotated
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from namesakes_services.cli.options import Db
 from namesakes_services.cli.terminal import counted, plain
 
+if TYPE_CHECKING:
+    from namesakes.query.people import Person
+    from namesakes.store.database import Database
+
 commands = typer.Typer()
 
+Name = Annotated[list[str], typer.Argument(help="A name, in any case or order.", metavar="NAME")]
+PersonId = Annotated[int, typer.Argument(help="A person's ID. A retired one is followed.", metavar="PERSON")]
+PageRef = Annotated[str, typer.Argument(help="A page's ID or URL.", metavar="PAGE")]
+Under = Annotated[str | None, typer.Option("--name", help="The name, if the URL is filed under several.")]
+Limit = Annotated[int, typer.Option(min=1, help="Show this many.")]
+Offset = Annotated[int, typer.Option(min=0, help="Skip this many first.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+class Format(StrEnum):
+    JSONL = "jsonl"
+    CSV = "csv"
+
 
 @commands.command()
-def people(
-    name: Annotated[list[str], typer.Argument(help="A name, in any case or order.", metavar="NAME")],
-    limit: Annotated[int, typer.Option(min=1, help="Show this many people.")] = 20,
+def people(name: Name, limit: Limit = 20, offset: Offset = 0, json: Json = False, db: Db = None) -> None:
+    """Show the people who bear a name, those with the most pages first."""
+    from namesakes.query.people import find_people
+
+    with opened(db) as database:
+        bearers = find_people(database, " ".join(name), limit, offset, profiles=json)
+    if json:
+        print_json(bearers)
+        return
+    print(plain(f"{bearers.name}: {counted(bearers.total, 'person', 'people')}"))
+    if not bearers.total:
+        print(bearers.why_empty)
+    for each in bearers.people:
+        print()
+        print_heading(each)
+        print(plain(f"  {', '.join(term.text for term in each.terms)}"))
+        for page in each.top_pages:
+            print(plain(f"  page {page.page_id}  {page.title[:70]}{'  ' if page.title else ''}{page.url}"))
+    if bearers.total > offset + limit:
+        print(f"\n--offset {offset + limit} shows the next, and --limit {bearers.total} shows them all.")
+
+
+@commands.command()
+def person(
+    person_id: PersonId, limit: Limit = 20, offset: Offset = 0, json: Json = False, db: Db = None
+) -> None:
+    """Show a person's profile and their pages, the newest first."""
+    from namesakes.query.pages import pages_of
+    from namesakes.query.people import get_person
+
+    with opened(db) as database:
+        found = get_person(database, person_id)
+        pages = pages_of(database, found.person_id, limit, offset)
+    if json:
+        print_json({"person": found, "pages": pages})
+        return
+    print(plain(found.name) + ("" if found.person_id == person_id else f" (once person {person_id})"))
+    print_heading(found)
+    assert found.profile
+    for label, items in (
+        ("Terms", found.terms),
+        ("Organisations", found.profile.organisations),
+        ("Places", found.profile.places),
+        ("Sites", found.profile.sites),
+    ):
+        if items:
+            print(plain(f"  {label:14}{', '.join(f'{item.text} [{item.page_id}]' for item in items)}"))
+    for page in pages:
+        notes = [
+            page.mention,
+            page.confidence is not None and f"confidence {page.confidence:.2f}",
+            page.copy_of and f"a copy of {page.copy_of}",
+            page.gone_at and f"gone since {page.gone_at:%Y-%m-%d}",
+        ]
+        print(f"\npage {page.page_id}  {page.fetched_at:%Y-%m-%d}  {plain(', '.join(n for n in notes if n))}")
+        for line in filter(None, (page.title, page.url, page.snippet)):
+            print(f"  {plain(line)}")
+    if found.pages > offset + limit:
+        print(f"\n--offset {offset + limit} shows the next pages.")
+
+
+@commands.command()
+def text(page: PageRef, name: Under = None, db: Db = None) -> None:
+    """Print a page's stored text, which outlives the page on its site."""
+    from namesakes.query.pages import stored_text
+
+    with opened(db) as database:
+        print("\n".join(map(plain, stored_text(database, page, name).split("\n"))))
+
+
+@commands.command()
+def export(
+    person: Annotated[int | None, typer.Option(help="Only this person's pages.", metavar="ID")] = None,
+    name: Annotated[str | None, typer.Option(help="Only this name's pages.")] = None,
+    format: Annotated[Format, typer.Option(case_sensitive=False, help="JSON Lines or CSV.")] = Format.JSONL,
     db: Db = None,
 ) -> None:
-    """Show the people who bear a name, those with the most pages first."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
+    """Write the view current_clusters to standard output."""
+    from namesakes.query.export import as_csv, as_json_lines, export_rows
 
-    from namesakes.names.name import parse_name
-    from namesakes.query.people import find_people
+    with opened(db) as database:
+        rows = export_rows(database, person, name)
+        sys.stdout.buffer.writelines(as_csv(rows) if format is Format.CSV else as_json_lines(rows))
+
+
+def opened(db: str | None) -> "Database":
     from namesakes.settings import Settings
     from namesakes.store.database import Database
 
-    with Database.open(Settings.load(db=db)) as database:
-        bearers = find_people(database, parse_name(" ".join(name)), limit)
-    print(plain(f"{bearers.name}: {counted(bearers.total, 'person', 'people')}"))
-    columns = (
-        Column("Person", justify="right"),
-        Column("Pages", justify="right"),
-        Column("Telling terms", ratio=2),
-    )
-    table = Table(
-        *columns,
-        Column("Top pages", ratio=3, overflow="fold"),
-        box=box.HORIZONTALS,
-        show_lines=True,
-        expand=True,
-    )
-    for person in bearers.people:
-        top = "\n".join(plain(line) for page in person.top_pages for line in page if line)
-        table.add_row(str(person.id), str(person.page_count), plain(", ".join(person.terms)), top)
-    if bearers.people:
-        Console(markup=False, emoji=False, highlight=False).print(table)
-    if bearers.total > limit:
-        print(f"--limit {bearers.total} shows them all.")
+    return Database.open(Settings.load(db=db))
 
 
-@commands.command()
-def export(db: Db = None) -> None:
-    """Write the view current_clusters to standard output, as JSON Lines."""
+def print_json(value: object) -> None:
+    """In ASCII, so that nothing in it can move a terminal."""
+    import json
+
     import msgspec
 
-    from namesakes.query.export import export_rows
-    from namesakes.settings import Settings
-    from namesakes.store.database import Database
+    print(json.dumps(msgspec.to_builtins(value)))
 
-    with Database.open(Settings.load(db=db)) as database:
-        sys.stdout.buffer.writelines(msgspec.json.encode(row) + b"\n" for row in export_rows(database))
+
+def print_heading(person: "Person") -> None:
+    seen = " to ".join(dict.fromkeys(f"{time:%Y-%m-%d}" for time in (person.first_seen, person.last_seen)))
+    notes = [counted(person.pages, "page"), seen, *(f"pinned as {id_}" for id_ in person.external_ids)]
+    print(plain(f"person {person.person_id}  {person.label}  ({', '.join(notes)})"))

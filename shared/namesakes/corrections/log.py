@@ -53,6 +53,11 @@ def list_corrections(
         return read_corrections(connection, *where, limit=limit, offset=offset)
 
 
+def get_correction(db: Database, correction_id: int) -> Correction:
+    with db.read() as connection:
+        return find_correction(connection, correction_id)
+
+
 def find_correction(connection: Connection, correction_id: int) -> Correction:
     for found in read_corrections(connection, correction_log.c.correction_id == bounded(correction_id)):
         return found

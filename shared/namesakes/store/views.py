@@ -27,7 +27,9 @@ def _pinned(name_id: str, person_id: str) -> str:
 
 
 def _counted(person_id: str) -> str:
-    return f"EXISTS (SELECT 1 FROM pages q WHERE q.person_id = {person_id} AND q.mention <> 'absent')"
+    return f"""EXISTS (
+            SELECT 1 FROM pages q WHERE q.person_id = {person_id} AND q.mention <> 'absent'
+        )"""
 
 
 current_clusters = _view(
@@ -149,7 +151,7 @@ correction_log = _view(
 changes = _view(
     "changes",
     f"""
-        SELECT f.id AS change_id, f.changed_at, f.kind, f.cause, f.correction_id, n.name, n.key AS name_key,
+        SELECT f.id AS change_id, f.changed_at, f.kind, f.cause, f.correction_id, f.name_id, n.name,
                f.person_id, f.from_id, f.page_id,
                coalesce(c.external_id, {_pinned("f.name_id", "coalesce(p.person_id, f.person_id)")})
                    AS external_id,
@@ -168,8 +170,8 @@ changes = _view(
     kind=Text,
     cause=Text,
     correction_id=BigInteger,
+    name_id=BigInteger,
     name=Text,
-    name_key=Text,
     person_id=BigInteger,
     from_id=BigInteger,
     page_id=BigInteger,

@@ -41,7 +41,9 @@ VIEWS = {
         ) AS external_id
         FROM persons r
         JOIN names n ON n.id = r.name_id
-        WHERE NOT r.retired AND EXISTS (SELECT 1 FROM pages q WHERE q.person_id = r.id AND q.mention <> 'absent')
+        WHERE NOT r.retired AND EXISTS (
+            SELECT 1 FROM pages q WHERE q.person_id = r.id AND q.mention <> 'absent'
+        )
     """,
     "person_redirects": """
         SELECT r.id AS retired_id, (
@@ -73,7 +75,7 @@ VIEWS = {
         JOIN names n ON n.id = c.name_id
     """,
     "changes": """
-        SELECT f.id AS change_id, f.changed_at, f.kind, f.cause, f.correction_id, n.name, n.key AS name_key,
+        SELECT f.id AS change_id, f.changed_at, f.kind, f.cause, f.correction_id, f.name_id, n.name,
                f.person_id, f.from_id, f.page_id,
                coalesce(c.external_id, (
             SELECT min(pin.external_id) FROM corrections pin
@@ -87,7 +89,9 @@ VIEWS = {
                p.person_id AS current_person_id, p.url, p.title, p.snippet, p.fetched_at, p.mention,
                p.confidence, o.url AS copy_of,
                (f.kind IN ('page_added', 'page_updated', 'page_moved') AND p.copy_of IS NULL AND
-                EXISTS (SELECT 1 FROM pages q WHERE q.person_id = p.person_id AND q.mention <> 'absent')) AS alert
+                EXISTS (
+            SELECT 1 FROM pages q WHERE q.person_id = p.person_id AND q.mention <> 'absent'
+        )) AS alert
         FROM feed f
         LEFT JOIN names n ON n.id = f.name_id
         LEFT JOIN corrections c ON c.id = f.correction_id AND f.kind IN ('pinned', 'unpinned')

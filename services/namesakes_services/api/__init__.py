@@ -1,0 +1,1 @@
+"""The HTTP API and the web page, both thin shells over the library."""

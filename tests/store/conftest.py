@@ -1,0 +1,1 @@
+from tests.query.world import lite, ns  # noqa: F401
