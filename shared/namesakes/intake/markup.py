@@ -38,7 +38,7 @@ _SELF_ENDING = set(_codes("dd dt li option p td th tr"))
 _CONTAINERS = set(_codes("dl ol select table ul"))
 _SHALLOW = 500
 _PRE, _TEMPLATE = _codes("pre template")
-_PRE_ELEMENT = re.compile(rb"<pre[\s>].*?(?:</pre|\Z)", re.IGNORECASE | re.DOTALL)
+_PRE_ELEMENT = re.compile(rb"<pre[\s>](?:[^<]++|<(?!/pre))*+", re.IGNORECASE)
 _TEMPLATE_ELEMENT = re.compile(
     rb"<template[\s>](?:[^<]++|<(?!/?template|/script))*+</template", re.IGNORECASE
 )

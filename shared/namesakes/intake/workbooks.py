@@ -24,7 +24,7 @@ def read_sheets(path: Path, data: bytes) -> list[Callable[[], Iterator[tuple[int
             _check_size(path, zipfile.ZipFile(io.BytesIO(data)))
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        return [partial(_rows, book.get_sheet_by_name(name)) for name in names]
+        return [partial(_rows, book.get_sheet_by_name(name, load_merged_cells=False)) for name in names]
     except (
         CalamineError,
         zipfile.BadZipFile,
