@@ -114,6 +114,7 @@ def test_every_spelling_is_found(name, marked):
         ("Michael Howard", "Michael Howard Jones"),
         ("Gary Jackson", "Gary Paulsen (Jackson Press)"),
         ("Ann Lee", "Ann Lee.Wu@mail.example"),
+        ("Charles Thompson", "Palmer\nCharles F.\nThompson\nMary Alice"),
         ("Mark Brown", "they mark brown eggs"),
         ("Sean Brien", "Sean O'Brien"),
         ("Jan Berg", "Jan van Berg"),

@@ -29,6 +29,10 @@ def is_part_of_longer_name(target: Target, text: str, mention: Mention) -> bool:
         forename = left.key in common_given_names() and (alone or left.key not in _ALSO_SURNAMES)
         if forename or (alone and target.given in _ALSO_SURNAMES):
             return True
+    if left.gap in ('" ', "” ") and left.is_given_name:  # 'Patricia "Trish" Ann Baker'
+        return True
+    if left.gap == ", " and left.is_namelike and left.text.isupper() and text.startswith(" (", mention.end):
+        return True  # an index: "MATHIS, ANN BAKER (1856-1915)"
     if mention.suffix or not target.given or target.stem in _TWO_SURNAMES or target.stem.endswith("ez"):
         return False
     right = after(text, mention.end)

@@ -108,10 +108,13 @@ def _is_two_entries(target: Target, previous: Word, forenames: list[Word], right
     """Whether a line break inside the name parts two entries of a list."""
     if (right.gap == " " and right.is_namelike) or (right.gap in COMMAS and right.is_given_name):
         return True
+    if previous.gap == "\n" and previous.is_given_name and target.has_doubtful_surname:
+        return True
     if not previous.is_namelike:
         return forenames[0].key == target.stem  # a heading, and the first entry under it
     if previous.gap == right.gap == "\n" and right.is_namelike:
-        return target.has_doubtful_surname or not forenames[0].is_given_name
+        # Cells that run surname, given name, surname, given name, or a column of given names.
+        return target.has_doubtful_surname or right.is_given_name or not forenames[0].is_given_name
     return previous.gap in (" ", ", ")
 
 
