@@ -1,5 +1,6 @@
 """The `namesakes` command."""
 
+import gc
 import os
 import sys
 
@@ -50,7 +51,10 @@ for module in (
 def main() -> None:
     # Namesakes scales by processes; idle BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # the default spends a tenth of a short command looking for cycles
     try:
         app()
     except (NamesakesError, Rejected) as error:
         sys.exit(f"namesakes: {plain(error)}")
+    finally:
+        gc.freeze()  # nor need Python look for them as it exits

@@ -5,6 +5,7 @@ from functools import cache
 from importlib.resources import files
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from namesakes.extract.tokens import Hashes
@@ -15,6 +16,7 @@ PAGE_WORDS = 1000  # turns a word's frequency f into the share of pages that hol
 
 STEP = math.log(10) / LEVELS_PER_DECADE  # of IDF, for one of rarity
 _EVERYWHERE = round(LEVELS_PER_DECADE * math.log10(PAGE_WORDS))  # the level of a word on every page
+_BUCKET = 14  # the low bits of a key, which do not choose its bucket
 RAREST = UNKNOWN - _EVERYWHERE
 
 
@@ -25,10 +27,12 @@ def idf(words: Hashes) -> NDArray[np.float64]:
 
 def rarity(words: Hashes) -> NDArray[np.uint8]:
     """The IDF in steps, which fit a byte."""
-    keys, levels = _table()
-    wanted = short(words)
-    places = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
-    found = np.where(keys[places] == wanted, levels[places], UNKNOWN)
+    starts, windows = _table()
+    keys = short(words)
+    # Only a word's own entry cancels its key, which leaves the level.
+    found: NDArray[np.uint32] = np.bitwise_xor(windows[starts[keys >> _BUCKET]].T, keys << 8, order="C").min(
+        axis=0, initial=UNKNOWN
+    )
     return (np.maximum(found, _EVERYWHERE) - _EVERYWHERE).astype(np.uint8)
 
 
@@ -38,7 +42,15 @@ def short(words: Hashes) -> NDArray[np.uint32]:
 
 
 @cache
-def _table() -> tuple[NDArray[np.uint32], NDArray[np.uint8]]:
+def _table() -> tuple[NDArray[np.int32], NDArray[np.uint32]]:
+    """Where each bucket of the sorted keys starts, and a window at each entry that is as long as any bucket.
+
+    An entry is the low bits of its key, and its level. Reading one window is several times
+    quicker than a binary search, which misses the processor's cache at each step.
+    """
     with (files("namesakes") / "data" / "background.npz").open("rb") as file:
         table = np.load(file)
-        return table["keys"], table["levels"]
+        keys, levels = table["keys"], table["levels"]
+    sizes = np.bincount(keys >> _BUCKET, minlength=1 << 32 - _BUCKET)
+    entries = np.pad(keys << 8 | levels, (0, sizes.max()), "edge")
+    return (sizes.cumsum() - sizes).astype(np.int32), sliding_window_view(entries, sizes.max())

@@ -78,10 +78,12 @@ def _phrases(
 
 def _sum_up(occurrences: Hashes, counts: Floats, worth: Floats) -> tuple[Hashes, Floats, NDArray[np.intp]]:
     """The heaviest units, their weights, and the occurrence of each that counts most."""
-    order = np.lexsort((-counts, occurrences))
-    hashes = occurrences[order]
+    # One sort of numbers: the top of the hash, then the count falling, then the place.
+    falling = (255 / (1 + 4 * counts)).astype(np.uint32)
+    packed = np.sort(occurrences >> 24 << 24 | falling << 16 | np.arange(len(counts), dtype=np.uint32))
+    order, units = packed.astype(np.uint16).astype(np.intp), packed >> 24
     starts = np.ones(len(order) + 1, bool)
-    starts[1:-1] = hashes[1:] != hashes[:-1]
+    starts[1:-1] = units[1:] != units[:-1]
     bounds = np.flatnonzero(starts)
     firsts = bounds[:-1]
     worth = np.add.reduceat(worth[order], firsts) / (bounds[1:] - firsts)
@@ -89,7 +91,7 @@ def _sum_up(occurrences: Hashes, counts: Floats, worth: Floats) -> tuple[Hashes,
     if len(weights) > _KEPT:
         heaviest = np.flatnonzero(weights >= np.partition(weights, -_KEPT)[-_KEPT])[: 2 * _KEPT]
         firsts, weights = firsts[heaviest], weights[heaviest]
-    return hashes[firsts], weights, order[firsts]
+    return occurrences[order[firsts]], weights, order[firsts]
 
 
 def _echoes(context: Context, places: NDArray[np.intp]) -> NDArray[np.uint32]:
