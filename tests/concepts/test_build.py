@@ -129,8 +129,8 @@ def test_a_glossary_as_users_save_it(build, tmp_path, text):
 
 
 def test_a_plain_list_of_terms(build, tmp_path):
-    (tmp_path / "terms.txt").write_text("Red Sea\n\nWashington, D.C.\n")
-    assert list(matches(build(tmp_path / "terms.txt"), "Red Sea or Washington D C")) == [
-        "Red Sea",
+    (tmp_path / "terms.txt").write_text("Zu\u0308rich\n\nWashington, D.C.\n")
+    assert list(matches(build(tmp_path / "terms.txt"), "Zürich or Washington D C")) == [
+        "Zürich",
         "Washington D C",
     ]

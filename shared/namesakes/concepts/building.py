@@ -7,6 +7,7 @@ from itertools import groupby, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 from msgspec import msgpack
@@ -70,14 +71,14 @@ def _distribute(titles: Iterator[Title], folder: Path, bearers: sqlite3.Connecti
     with ExitStack() as stack:
         buckets = [stack.enter_context((folder / str(n)).open("wb")) for n in range(1 << _BUCKET_BITS)]
         while batch := list(islice(titles, _BATCH)):
-            tokens, spans = hash_phrases([title.title for title in batch])
+            tokens, spans = hash_phrases([normalize("NFC", title.title) for title in batch])
             lengths = spans.ends - spans.firsts
             for length in range(1, LONGEST):
                 firsts = spans.firsts[lengths > length]
                 begun = spans_of(tokens, firsts, firsts + length).hashes
                 np.bitwise_or.at(prefixes, *prefix_bits(begun, len(prefixes)))
             rows = np.zeros(len(batch), _ROW)
-            targets = hash_phrases([title.redirect_to for title in batch])[1].hashes
+            targets = hash_phrases([normalize("NFC", title.redirect_to) for title in batch])[1].hashes
             rows["title"], rows["target"] = spans.hashes, np.where(targets, targets, spans.hashes)
             rows["kind"] = np.where(targets, REDIRECT, [title.ambiguous for title in batch])
             # A redirect from "Abba" to "ABBA" says nothing.

@@ -65,6 +65,8 @@ def _read_list(stream: IO[bytes], *, redirects: bool) -> Iterator[Title]:
         cells = line.decode().rstrip("\r\n").split("\t")
         if number == 0 and not cells[0].isdecimal():
             continue
+        if any(cells[2:]):
+            raise ValueError(f"line {number + 1} has more than two columns")
         if redirects:
             yield Title(cells[0], "".join(cells[1:2]))
         elif len(cells) == 1 or cells[0] == "0":

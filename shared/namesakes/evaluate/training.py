@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -15,8 +15,7 @@ from namesakes.evaluate.corpus import Labelled
 from namesakes.extract.document import Document
 from namesakes.extract.layout import NAME
 from namesakes.extract.tokens import Hashes
-from namesakes.extract.units import find_units
-from namesakes.messages import Units
+from namesakes.extract.units import sentence_units
 from namesakes.methods.recipe import Recipe, make_recipe
 from namesakes.weigh.content import features_of
 from namesakes.weigh.trees import DEPTH, FEATURES, Fitted
@@ -119,7 +118,7 @@ def _label(
     is on a quarter of the person's other pages, and on over twice the share of the other people's.
     """
     found = {
-        page: features_of(cast(Units, find_units(Document.unpack(filing.document), recipe)))
+        page: features_of(sentence_units(Document.unpack(filing.document), recipe))
         for page, filing in sorted(labelled.pages.items())
         if filing
     }
