@@ -21,8 +21,7 @@ from namesakes_services.cli.people import (
 from namesakes_services.cli.terminal import plain
 
 if TYPE_CHECKING:
-    from namesakes.query.explain import Link
-    from namesakes.query.shelf import Term
+    from namesakes.query.shelf import Link, Term
 
 commands = typer.Typer()
 
@@ -52,6 +51,8 @@ def match(
         print_heading(candidate.person)
         print(plain(f"  page {candidate.page.page_id}  {candidate.page.url}"))
         _print_terms(candidate.terms)
+        for conflict in candidate.conflicts:
+            print(f"    differs in {conflict}")
 
 
 @commands.command()
@@ -91,7 +92,7 @@ def explain(
         print("\nThe nearest page of anyone else:", end="")
         _print_link(found.rival)
     for conflict in found.conflicts:
-        print(plain(f"Against one person: {conflict}."))
+        print(plain(f"Against their being one person: they differ in {conflict}."))
 
 
 @commands.command()

@@ -45,7 +45,8 @@ def people(name: Name, limit: Limit = 20, offset: Offset = 0, json: Json = False
     for each in bearers.people:
         print()
         print_heading(each)
-        print(plain(f"  {', '.join(term.text for term in each.terms)}"))
+        if terms := each.other_terms:
+            print(plain(f"  {', '.join(term.text for term in terms)}"))
         for page in each.top_pages:
             print(plain(f"  page {page.page_id}  {page.title[:70]}{'  ' if page.title else ''}{page.url}"))
     if bearers.total > offset + limit:

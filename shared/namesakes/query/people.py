@@ -65,6 +65,11 @@ class Person:
     top_pages: list[TopPage]
     profile: Profile | None
 
+    @property
+    def other_terms(self) -> list[Item]:
+        """Those that are not in the label."""
+        return self.terms if self.article else self.terms[_LABEL:]
+
 
 @dataclass(frozen=True)
 class Bearers:

@@ -13,7 +13,7 @@ def _words(text: str) -> frozenset[str]:
 _BODIES = _words(
     "academy agency airlines associates association athletic authority bank board bureau center centre "
     "church clinic club co college commission committee company corp corporation council court department "
-    "ensemble fc federation foundation fund gallery gmbh group holdings hospital inc institute institution "
+    "ensemble fc federation foundation fund gmbh group holdings hospital inc institute institution "
     "laboratories laboratory labs league library limited llc llp ltd ministry museum observatory orchestra "
     "partners party plc police press quartet regiment school seminary society survey systems technologies "
     "theater theatre trust union university"
@@ -22,8 +22,9 @@ _LANDMARKS = _words("bay beach city county harbor harbour island islands lake pr
 _NEVER = _words(
     "january february march april may june july august september october november december jan feb mar apr "
     "jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday english "
-    "french german spanish pdf"
+    "french german spanish pdf art arts history law music medicine stock print memory memoriam studies"
 )
+_SUBJECTS = ("ology", "ics", "istry", "ophy", "onomy", "graphy", "ture", "tion", "ment", "science", "ness")
 _OPENERS = _words("a an at by for from in of on the and with his her our their")
 _WORD = r"[A-ZÀ-ÖØ-Þ][\w'’&-]*+(?:(?<=\bSt)\.)?"
 _PHRASE = re.compile(rf"(?<![\w'’-]){_WORD}(?: (?:(?:of the|of|for|&|de|upon) )?{_WORD}){{0,6}}")
@@ -56,7 +57,11 @@ def proper_nouns(text: str, name: str) -> Iterator[tuple[bool, str]]:
         ):
             continue
         sure = (cue and cue.lastindex) or (len(words) > 1 and words[-1] in _LANDMARKS)
-        everyday = words[-1] in ordinary_words() or (len(words) > 1 and words[0] in common_given_names())
+        everyday = (
+            words[-1] in ordinary_words()
+            or words[-1].endswith(_SUBJECTS)
+            or (len(words) > 1 and words[0] in common_given_names())
+        )
         if sure or ((cue or region) and not everyday and len(words[-1]) > 1):
             place_end = None if region else found.end()
             yield False, " ".join(spelled)

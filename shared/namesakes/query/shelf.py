@@ -6,14 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection, select
 
-from namesakes.cluster.index import Index
+from namesakes.cluster.index import Index, Nodes
 from namesakes.messages import Role, Vector, decode
 from namesakes.methods.recipe import Recipe
-from namesakes.query.pages import read_document
+from namesakes.query.pages import Page, read_document, read_pages
 from namesakes.query.terms import spell
+from namesakes.store.rules import Rule, apply_listed, load_rules
 from namesakes.store.tables import contents, pages
 
-_TERMS = 8
+_TERMS, _SLIGHT = 8, 0.0005
 _QUERY = b"\xff" * 17  # sorts after every `url_key`
 
 
@@ -21,6 +22,14 @@ _QUERY = b"\xff" * 17  # sorts after every `url_key`
 class Term:
     text: str
     weight: float  # its part of the similarity
+
+
+@dataclass(frozen=True)
+class Link:
+    page: Page
+    other: Page
+    similarity: float
+    terms: list[Term]
 
 
 class Shelf:
@@ -34,10 +43,11 @@ class Shelf:
         rows = sorted(connection.execute(stored.where(pages.c.name_id == name_id)))
         self.page_ids = np.array([row.id for row in rows], np.int64)
         self.people = np.array([row.person_id for row in rows], np.int64)
-        self.listed = np.array([row.mention == Role.LISTED for row in rows], bool)
         self.absent = np.array([row.mention == Role.ABSENT for row in rows], bool)
         self.index = Index(recipe.method.similarity)
-        vectors = {row.url_key: decode(row.vector, Vector) for row in rows}
+        vectors: dict[bytes, Vector | None] = {row.url_key: decode(row.vector, Vector) for row in rows}
+        self.rules: dict[int, Rule] = load_rules(connection, [name_id]).get(name_id, {})
+        apply_listed(self.rules.values(), vectors)
         self.index.update(vectors | ({_QUERY: query} if query else {}))
 
     def __len__(self) -> int:
@@ -45,6 +55,13 @@ class Shelf:
 
     def node(self, page_id: int) -> int:
         return int(np.flatnonzero(self.page_ids == page_id)[0])
+
+    def nodes_of(self, person_id: int) -> Nodes:
+        return np.flatnonzero(self.people == person_id)
+
+    def conflicts(self, ours: Nodes, theirs: Nodes) -> list[str]:
+        """The facts on which two sets of pages differ."""
+        return self.index.traits.conflicts(ours.tolist(), theirs.tolist()) if len(theirs) else []
 
     def similarities(self, node: int) -> NDArray[np.float32]:
         """To each stored page."""
@@ -54,10 +71,8 @@ class Shelf:
 
     def shared_terms(self, node: int, stored: int) -> list[Term]:
         """The heaviest, as the stored page spells them."""
-        ours, theirs = self.index.vectors[node], self.index.vectors[stored]
-        units, here, there = np.intersect1d(ours.hashes, theirs.hashes, True, True)
-        shares = ours.weights[here] * theirs.weights[there]
-        shares *= self.similarities(node)[stored] / (shares.sum() or 1)
+        units, shares = self.index.evidence(node, stored)
+        shares *= self.similarities(node)[stored]
         best = np.argsort(-shares, kind="stable")[: 3 * _TERMS]
         if not len(best):
             return []
@@ -67,4 +82,42 @@ class Shelf:
             if text := spellings.get(unit):
                 weights[text] = weights.get(text, 0) + share
         heaviest = sorted(weights.items(), key=lambda term: -term[1])[:_TERMS]
-        return [Term(text, round(weight, 4)) for text, weight in heaviest]
+        return [Term(text, round(weight, 4)) for text, weight in heaviest if weight >= _SLIGHT]
+
+    def strongest(self, ours: Nodes, theirs: Nodes, count: int) -> list[Link]:
+        ours, theirs = sorted((ours, theirs), key=len) if len(ours) > 1 else (ours, theirs)
+        best: list[tuple[float, int, int]] = []
+        for rows, block in self.index.similarities(ours) if len(theirs) else ():
+            block = block[:, theirs]
+            places = np.unravel_index(np.argsort(-block, axis=None, kind="stable")[:count], block.shape)
+            best += zip(
+                (-block[places]).tolist(), rows[places[0]].tolist(), theirs[places[1]].tolist(), strict=True
+            )
+        return [self.link(node, other) for weakness, node, other in sorted(best)[:count] if weakness]
+
+    def chain(self, start: int, end: int, nodes: Nodes) -> list[int]:
+        """The path among some nodes whose weakest link is strongest, by Prim's algorithm. It may be empty."""
+        waiting = np.zeros(len(self), bool)
+        waiting[nodes] = ~self.index.traits.several[nodes]
+        waiting[end] = True
+        reach: NDArray[np.float32] = np.zeros(len(self), np.float32)
+        via = np.full(len(self), start)
+        node = start
+        while node != end:
+            waiting[node] = False
+            similarities = self.similarities(node)
+            nearer = waiting & (similarities > reach)
+            reach[nearer], via[nearer] = similarities[nearer], node
+            node = int(np.argmax(reach * waiting))
+            if not reach[node] * waiting[node]:
+                return []
+        path = [end]
+        while path[-1] != start:
+            path.append(int(via[path[-1]]))
+        return path[::-1]
+
+    def link(self, node: int, other: int) -> Link:
+        ids = self.page_ids[[node, other]].tolist()
+        pages = read_pages(self._connection, ids)
+        similarity = round(float(self.similarities(node)[other]), 4)
+        return Link(pages[ids[0]], pages[ids[1]], similarity, self.shared_terms(node, other))

@@ -1,6 +1,6 @@
 """Turn hashed units back into the words that a page used."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -12,15 +12,25 @@ _LONGEST = 4  # tokens in a phrase
 def spell(units: Hashes, texts: Sequence[str]) -> dict[int, str]:
     """Each unit's first spelling in the texts. A unit that is no word or short phrase there is left out."""
     spellings: dict[int, str] = {}
+    wanted = np.append(np.sort(units), ~np.uint64(0))
     for text in texts:
         tokens = tokenise(text)
-        phrases = tokens.hashes
-        for extra in range(_LONGEST):
-            for first in np.flatnonzero(np.isin(phrases, units)).tolist():
+        for extra, phrases in _phrases(tokens.hashes):
+            firsts = np.flatnonzero(wanted[wanted.searchsorted(phrases)] == phrases)
+            found, earliest = np.unique(phrases[firsts], return_index=True)
+            for unit, first in zip(found.tolist(), firsts[earliest].tolist(), strict=True):
                 words = text[tokens.starts[first] : tokens.ends[first + extra]]
-                spellings.setdefault(int(phrases[first]), " ".join(words.split()))
-            phrases = chain(phrases[:-1], tokens.hashes[extra + 1 :])
+                spellings.setdefault(unit, " ".join(words.split()))
     return spellings or _spell_stems(units, texts)
+
+
+def _phrases(words: Hashes) -> Iterator[tuple[int, Hashes]]:
+    """The hash of the phrase that starts at each token, after how many more tokens it spans."""
+    phrases = words
+    for extra in range(_LONGEST):
+        yield extra, phrases
+        phrases = chain(phrases[:-1], words[extra + 1 :])
+    yield 2, chain(words[:-2], words[2:])  # a pair may skip a word, as in "University of Ohio"
 
 
 def _spell_stems(units: Hashes, texts: Sequence[str]) -> dict[int, str]:

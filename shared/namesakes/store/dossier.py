@@ -4,16 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
 
 from namesakes.cluster.algorithms import make_grouper
 from namesakes.cluster.grouping import Grouping
 from namesakes.cluster.index import Index
 from namesakes.cluster.partition import UNCONSTRAINED
-from namesakes.messages import Role, Vector, Version, Weighted
+from namesakes.messages import Vector, Version, Weighted
 from namesakes.methods.method import Method
 from namesakes.store.feed import Event
-from namesakes.store.rules import Rule, constraints_of, listed_by
+from namesakes.store.rules import Rule, apply_listed, constraints_of
 
 
 class Placement(NamedTuple):
@@ -95,11 +94,7 @@ class Dossier:
         self.correction_id, self.changed = correction_id, True
 
     def regroup(self) -> Grouping:
-        for key in listed_by(self.rules.values()):
-            if vector := self._unindexed.get(key):
-                self._unindexed[key] = replace(
-                    vector, role=Role.LISTED, traits=replace(vector.traits, several=True)
-                )
+        apply_listed(self.rules.values(), self._unindexed)
         change = self.index.update(self._unindexed)
         self._unindexed, self.changed = {}, False
         self.constraints = constraints_of(self.rules.values(), self.index.keys)

@@ -4,9 +4,11 @@ from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from sqlalchemy import Connection, select
 
 from namesakes.cluster.partition import UNCONSTRAINED, Constraints
+from namesakes.messages import Role, Vector
 from namesakes.store.tables import corrected_pages, corrections
 
 
@@ -59,5 +61,8 @@ def constraints_of(rules: Collection[Rule], keys: Sequence[bytes]) -> Constraint
     return Constraints(together, apart)
 
 
-def listed_by(rules: Iterable[Rule]) -> set[bytes]:
-    return {key for rule in rules if rule.verdict is Verdict.LISTED for key in rule.pages}
+def apply_listed(rules: Iterable[Rule], vectors: dict[bytes, Vector | None]) -> None:
+    """Replace the vectors of the pages that a user has said are about several people."""
+    for key in (key for rule in rules if rule.verdict is Verdict.LISTED for key in rule.pages):
+        if vector := vectors.get(key):
+            vectors[key] = replace(vector, role=Role.LISTED, traits=replace(vector.traits, several=True))
