@@ -7,6 +7,7 @@ buffer by count alone. Here a message counts as done only when the batch loop sa
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from aiokafka import AIOKafkaConsumer, TopicPartition
@@ -42,6 +43,10 @@ class _Thread(driver.AIOKafkaConsumerThread):
         )
         self.cursor = Cursor(client)
         return client
+
+    async def on_thread_stop(self) -> None:
+        with suppress(asyncio.CancelledError):  # aiokafka lets one out when it stops with the broker away
+            await super().on_thread_stop()
 
 
 class Consumer(driver.Consumer):

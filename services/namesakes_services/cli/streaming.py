@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from namesakes_services.cli import status
-from namesakes_services.cli.options import Concepts, Db, Files, Format, Kafka, MethodName, NerModel
+from namesakes_services.cli.options import Concepts, Db, Discover, Files, Format, Kafka, MethodName, NerModel
 from namesakes_services.cli.terminal import counted, plain
 
 commands = typer.Typer()
@@ -89,6 +89,7 @@ def worker(
     kafka: Kafka = None,
     input_topic: InputTopic = None,
     format: Format = None,
+    discover: Discover = None,
     method: MethodName = None,
     concepts: Concepts = None,
     ner_model: NerModel = None,
@@ -113,6 +114,7 @@ def worker(
         kafka=kafka,
         input_topic=input_topic,
         format=format,
+        discover=discover,
         method=method,
         concepts=concepts,
         ner_model=ner_model,
