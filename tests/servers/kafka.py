@@ -25,6 +25,7 @@ class KafkaServer:
         self._java = ["java", "-Xmx512m", *QUICK_START, "-cp", f"{_jars()}/*"]
         self.bootstrap, controller = (f"127.0.0.1:{port}" for port in free_ports(2))
         self.process = None
+        self.format_options = []
         self.properties = {
             "process.roles": "broker,controller",
             "node.id": 1,
@@ -74,7 +75,7 @@ class KafkaServer:
         lines = (f"{key}={value}\n" for key, value in self.properties.items())
         (self.folder / "server.properties").write_text("".join(lines))
         arguments = "kafka.tools.StorageTool format -c server.properties -t bmFtZXNha2VzLXRlc3QtMQ"
-        _run([*self._java, *arguments.split()], cwd=self.folder)
+        _run([*self._java, *arguments.split(), *self.format_options], cwd=self.folder)
 
 
 def _jars():

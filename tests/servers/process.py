@@ -43,11 +43,11 @@ class Process:
             self.child.kill()
 
 
-def wait_until(condition, seconds=120):
+def wait_until(condition, seconds=120, pause=0.1):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"Still waiting after {seconds} s."
-        time.sleep(0.1)
+        time.sleep(pause)
     return result
 
 
