@@ -1,0 +1,16 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - ../agent
+nameSuffix: -weighter
+labels:
+  - pairs:
+      app.kubernetes.io/component: weighter
+    includeSelectors: true
+patches:
+  - target:
+      kind: ScaledObject
+    patch: |-
+      - {op: replace, path: /spec/scaleTargetRef/name, value: namesakes-weighter}
+      - {op: replace, path: /spec/triggers/0/metadata/consumerGroup, value: namesakes.weighter}
+      - {op: replace, path: /spec/triggers/0/metadata/topic, value: namesakes.extracted}
