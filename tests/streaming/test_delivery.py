@@ -89,7 +89,7 @@ def test_sigterm_in_an_outage_leaves_the_batch_for_the_next_worker(deployment):
 
 
 def test_rebalances_lose_nothing_while_a_batch_is_in_hand(deployment):
-    """Faust discards its buffers in a rebalance, and by itself would commit past what it discarded."""
+    """Faust discards its buffers in a rebalance, and no commit may pass what it discarded."""
     values = [b"cue", *numbered(6000)]
     deployment.produce(values[:1], partition=0)
     (deployment.folder / "hang").touch()
