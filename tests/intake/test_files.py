@@ -5,7 +5,6 @@ import json
 import lzma
 import zipfile
 import zlib
-from contextlib import suppress
 
 import pytest
 import zstandard
@@ -162,8 +161,6 @@ def test_xlsx(save):
     path = save("a.xlsx", workbook(cells))
     assert list(read_table(path, lambda row: "URL" in row)) == [(4, ["URL"]), (6, [URL])]
     assert outcomes(path) == [(URL, "")]
-    with pytest.raises(NamesakesError, match="stray"):
-        outcomes(save("b.xlsx", workbook([*cells, ("XFD", 1_000_000, "x")])))
 
 
 def test_lists_with_no_header(save):
@@ -173,8 +170,25 @@ def test_lists_with_no_header(save):
 
 
 def test_an_open_quote_swallows_no_rows(save):
-    with pytest.raises(NamesakesError, match="line 2"):
-        outcomes(save("a.csv", f'url,title\n{URL},"Ada\n{URL},Bo\n'.encode()))
+    [record] = read_files([save("a.csv", f'url,title\n{URL},"Ada\n{URL},Bo\n'.encode())], STAMP)
+    assert "line 2: a quotation mark is not closed" in record.fault.detail
+
+
+def test_an_unreadable_table_costs_no_other_record(save, cli, tmp_path):
+    rows = f'url,name,title\n{URL}/a,Ada Quill,Pilot\n{URL}/b,Ada Quill,"Open\n{URL}/c,Ada Quill,Lost\n'
+    named = [json.dumps(message | {"name": "Ada Quill"}).encode() for message in MESSAGES]
+    files = {
+        "a.jsonl": named[0],
+        "b.xlsx": b"PK\3\4",
+        "c.csv": rows.encode(),
+        "d.csv": b"x,y",
+        "e.jsonl": named[1],
+    }
+    db = f"--db=sqlite:///{tmp_path}/a.db"
+    for _ in range(2):
+        assert "3 stored, 0 skipped, 3 rejected" in cli("run", *map(save, files, files.values()), db)
+    assert len(cli("export", db).splitlines()) == 3
+    assert cli("rejected", db).count("a quotation mark is not closed") == 1
 
 
 SAMPLES = {
@@ -182,6 +196,7 @@ SAMPLES = {
     "a.json": json.dumps(MESSAGES).encode(),
     "a.warc": response(chunked(HTML), "Transfer-Encoding: chunked") * 2,
     "a.csv": f'url,title\n{URL},"Ada"\n'.encode(),
+    "a.xlsx": workbook([("A", 1, "URL"), ("A", 2, URL)]),
     "a.html": b'<link rel=canonical href="http://a.org/">' + HTML,
 }
 
@@ -191,6 +206,4 @@ SAMPLES = {
 def test_a_damaged_file_is_read_or_refused(tmp_path_factory, name, start, length, noise):
     path = tmp_path_factory.getbasetemp() / name
     path.write_bytes(SAMPLES[name][:start] + noise + SAMPLES[name][start + length :])
-    with suppress(NamesakesError):
-        found = outcomes(path)
-        assert found or name in ("a.csv", "a.warc")  # whose one row or whose record types may be hit
+    assert outcomes(path) or name in ("a.csv", "a.warc")  # whose one row or whose record types may be hit

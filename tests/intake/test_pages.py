@@ -42,6 +42,12 @@ def test_a_crawler_is_read_by_name_or_by_shape(preset, named):
     assert page_text(page).body == "Ada Quill spoke."
 
 
+@pytest.mark.parametrize(("last", "reason"), [(None, None), (200, None), (404, "page gone")])
+def test_crawl4ai_keeps_the_status_of_a_redirect_that_it_followed(last, reason):
+    page = page_of(html=HTML, success=True, status_code=301, redirected_status_code=last)
+    assert skip_reason(page) == reason
+
+
 def test_base64_from_scrapy_cluster():
     body = b64encode("<p>Пётр</p>".encode("koi8-r")).decode()
     (page,) = pages_of(CLUSTER | {"body": body, "encoding": "koi8-r"}, "scrapy-cluster-base64")
@@ -108,6 +114,7 @@ PDF = b64encode(b"%PDF-1.7 ...").decode()
         ({}, None),
         ({"html": HTML, "status": 404}, "page gone"),
         ({"html": HTML, "status": "503"}, "error status"),
+        ({"html": HTML, "status": 302}, "redirect"),
         ({"success": False, "html": "", "error_message": "timed out"}, "failed fetch"),
         ({"html_base64": PDF}, "not a text page"),
         ({"headers": {"Content-Type": ["image/png"]}}, "not a text page"),

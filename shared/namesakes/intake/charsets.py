@@ -1,5 +1,8 @@
 """Bytes into text, by the rules of browsers."""
 
+from collections.abc import Iterable, Iterator
+from itertools import filterfalse, islice
+
 from frostwork import encoding
 from w3lib.encoding import http_content_type_encoding
 
@@ -21,7 +24,12 @@ def decode_page(data: bytes, content_type: str | None, url: str | None = None) -
 
 
 def _sample(data: bytes) -> bytes:
-    """The detector is slow and learns nothing from ASCII, so it is given only the other lines."""
+    """The detector is slow and learns nothing from ASCII, so it is given only the other words."""
     if data.isascii():
         return data
-    return b"\n".join([line for line in data.split(b"\n") if not line.isascii()][:_SAMPLE]) + b"\n"
+    lines = b" ".join(_not_ascii(data.split(b"\n")))
+    return b" ".join(islice(_not_ascii(lines.split(b" ")), _SAMPLE)) + b"\n"
+
+
+def _not_ascii(parts: Iterable[bytes]) -> Iterator[bytes]:
+    return filterfalse(bytes.isascii, parts)

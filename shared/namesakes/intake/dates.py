@@ -2,7 +2,6 @@
 
 import re
 from datetime import UTC, datetime
-from typing import cast
 
 from namesakes.errors import Rejected
 
@@ -34,7 +33,7 @@ def parse_time(text: str) -> datetime:
 
 
 def _parse_spelled(text: str) -> datetime:
-    from dateutil.parser import parse  # type: ignore[import-untyped, unused-ignore]
+    from dateutil.parser import parse
 
     if len(text) > 100:
         raise ValueError(text)
@@ -53,7 +52,7 @@ def _parse_spelled(text: str) -> datetime:
     )
     if first != second:
         raise Rejected("bad date", f"{text!r} can be read in more than one way; write it as YYYY-MM-DD")
-    return cast(datetime, first)
+    return first
 
 
 def _offset(zone: str | None, seconds: int | None) -> int:

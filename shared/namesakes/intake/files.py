@@ -42,6 +42,8 @@ def _files(paths: Sequence[Path]) -> list[Path]:
                 path.stat()
         except OSError as error:
             _unreadable(error)
+        if path != STDIN and not os.access(path, os.R_OK):
+            raise NamesakesError(f"Cannot read {path}: permission denied.")
         files += _walk(path) if path != STDIN and path.is_dir() else [path]
     return files
 
@@ -62,13 +64,14 @@ def _unreadable(error: OSError) -> NoReturn:
 def _records(path: Path, stamp: datetime, advance: Callable[[int], None]) -> Iterator[Record]:
     source = "-" if path == STDIN else os.fsencode(path.absolute()).decode(errors="replace")
     position, edition = 0, ""
-    with open_stream(path, advance) as (head, stream):
-        try:
+    try:
+        with open_stream(path, advance) as (head, stream):
             for position, data, fault in _entries(path, head, stream):
                 edition = edition or blake2b(data, digest_size=6).hexdigest()
                 yield Record(Origin(source, position, edition), data, stamp, fault)
-        except Rejected as damage:
-            yield Record(Origin(source, position + 1, edition), b"", stamp, damage)
+    except (Rejected, NamesakesError) as error:  # one file must not cost the records of the others
+        fault = error if isinstance(error, Rejected) else Rejected("unreadable file", str(error))
+        yield Record(Origin(source, position + 1, edition), b"", stamp, fault)
 
 
 def _entries(path: Path, head: bytes, stream: IO[bytes]) -> Iterator[Entry]:

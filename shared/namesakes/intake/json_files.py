@@ -29,6 +29,11 @@ def _entry(position: int, data: bytes) -> Entry:
     return position, data, None
 
 
+def _trimmed(value: bytearray) -> bytes:
+    """A value past the limit has lost a part, so it must stay past the limit."""
+    return bytes(value if len(value) > limits.RECORD_BYTES else value.strip())
+
+
 def _lines(stream: IO[bytes]) -> Iterator[Entry]:
     number = 0
     while line := stream.readline(limits.RECORD_BYTES + 2):
@@ -65,7 +70,7 @@ def _values(stream: IO[bytes]) -> Iterator[Entry]:
             # An object where a key should be: the value before it was cut short.
             begins = token == b"{" and (not opened or (opened.endswith(b"{") and previous != b":"))
             if outer or begins:
-                if data := bytes(value + chunk[start : match.start()]).strip():
+                if data := _trimmed(value + chunk[start : match.start()]):
                     number += 1
                     yield _entry(number, data)
                 start, value, opened = at if outer else match.start(), bytearray(), bytearray()
@@ -80,7 +85,7 @@ def _values(stream: IO[bytes]) -> Iterator[Entry]:
             in_string, previous = token == b'"', token
         if len(value) <= limits.RECORD_BYTES + CHUNK:
             value += chunk[start:]
-    if data := bytes(value + rest).strip():
+    if data := _trimmed(value + rest):
         yield _entry(number + 1, data)
     if in_array and not opened:
         raise Rejected("damaged file", "the array does not end, so the file may be cut short")

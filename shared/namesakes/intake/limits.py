@@ -14,7 +14,6 @@ HTML_DEPTH = 10_000
 HTML_TAGS = 2_000_000
 URL_LENGTH = 65_536
 NAMES = 1_000
-NAME_LENGTH = 300
 
 KEPT_BYTES = 4096  # the start of an oversized record, by which a user can recognise it
 

@@ -68,6 +68,11 @@ def read_html(html: bytes) -> tuple[str, str, str]:
     return item.get("title") or "", " ".join(item.get_all("about")), item.value("body")
 
 
+def resolve_entities(text: bytes) -> str:
+    """As `read_html` reads them, which is not quite as `html.unescape` does."""
+    return str(_FIELDS.extract(b"<p>" + text, "utf-8").value("body"))
+
+
 def _tags(html: bytes) -> tuple[NDArray[np.intp], Names, NDArray[np.bool_]]:
     """For each `<`: where it is, the code of the name after it, and whether it is `</`."""
     padded = html + bytes(10)

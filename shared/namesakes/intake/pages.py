@@ -16,6 +16,7 @@ from namesakes.records import Page, Record
 GONE = (404, 410)
 FAILED = 0  # the status of a fetch that got no answer
 
+_REDIRECTS = (301, 302, 303, 307, 308)
 _UNSET = ("", "none", "null", "nan", "nat", "n/a")  # news-please writes str(None), and pandas NaN
 _STATUS = re.compile(r"(-?\d{1,4})(?:\.0+)?(?:\s.*)?")
 _BODY_KEY = re.compile(
@@ -97,8 +98,6 @@ def _read_names(message: Message, mapping: Mapping) -> tuple[str, ...]:
     names = tuple(dict.fromkeys(" ".join(name.split()) for name in values_at(message, mapping.name)))
     if len(names) > limits.NAMES:
         raise Rejected("too many names", f"{len(names):,} is over the limit of {limits.NAMES:,}")
-    if any(len(name) > limits.NAME_LENGTH for name in names):
-        raise Rejected("name too long", f"it is over the limit of {limits.NAME_LENGTH} characters")
     return names
 
 
@@ -109,9 +108,11 @@ def _read_status(message: Message, mapping: Mapping) -> int | None:
         if not (match := _STATUS.fullmatch(text)):
             raise Rejected("bad field", f"{text[:60]!r} is not an HTTP status")
         status = int(match[1]) if int(match[1]) >= 100 else FAILED
-    if value_at(message, mapping.success).lower() == "false" and (status or 0) < 400:
+    success = value_at(message, mapping.success).lower()
+    if success == "false" and (status or 0) < 400:
         return FAILED
-    return status
+    # Crawl4AI sends the page that a redirect led to under the redirect's status.
+    return None if success == "true" and status in _REDIRECTS else status
 
 
 def _read_body(message: Message, mapping: Mapping) -> tuple[str | bytes | None, str, str | None]:

@@ -31,12 +31,9 @@ _CONTROLS = bytes([*range(9), *range(14, 32), 127])
 def page_text(page: Page) -> PageText:
     """All that a browser shows. Raises Rejected if the HTML is over a limit."""
     kind = (page.content_type or "").lower()
-    source = page.html or page.text
-    if isinstance(source, bytes):
-        domain = host(page.url).rpartition(".")[2]  # a country's domain hints at an undeclared charset
-        source = decode_page(source, kind, f"http://x.{domain}/" if domain.isalpha() else None)
+    source = source_of(page)
     title = description = ""
-    if kind.startswith("text/markdown"):
+    if is_markdown(page):
         body = unwrap(strip_markdown(source))
     elif page.html and _is_html(source, kind):
         title, description, body = read_html(source.encode())
@@ -45,6 +42,19 @@ def page_text(page: Page) -> PageText:
     return PageText(
         _line(page.title) or _line(title), _line(page.snippet), _line(description), body and _blocks(body)
     )
+
+
+def source_of(page: Page) -> str:
+    """The body as characters, with its markup."""
+    source = page.html or page.text
+    if isinstance(source, str):
+        return source
+    domain = host(page.url).rpartition(".")[2]  # a country's domain hints at an undeclared charset
+    return decode_page(source, page.content_type, f"http://x.{domain}/" if domain.isalpha() else None)
+
+
+def is_markdown(page: Page) -> bool:
+    return (page.content_type or "").lower().startswith("text/markdown")
 
 
 def _is_html(source: str, kind: str) -> bool:

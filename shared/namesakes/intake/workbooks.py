@@ -59,7 +59,7 @@ def _check_size(path: Path, archive: zipfile.ZipFile) -> None:
 def _rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[str]]]:
     if sheet.start is not None:
         for number, cells in enumerate(sheet.iter_rows(), 1):
-            yield number, [_shown(cell) for cell in cells]
+            yield number, [] if cells.count("") == len(cells) else [_shown(cell) for cell in cells]
 
 
 def _shown(cell: object) -> str:
