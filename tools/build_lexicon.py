@@ -53,7 +53,8 @@ if __name__ == "__main__":
     sections = {
         "given": given,
         "common": common,
-        "surnames": commonest(census / "dist.all.last", 3000),
+        "surnames": commonest(census / "dist.all.last", 3000)
+        | (commonest(census / "dist.all.last", 10_000) & ordinary),
         "wordlike": WORDLIKE.split(),
         "ordinary": ordinary,
     }

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from namesakes.errors import Rejected
 from namesakes.extract.entities import PERSON, find_entities
-from namesakes.names.discovery import full_names
+from namesakes.intake.text import is_markdown, source_of
 from namesakes.names.name import Name, parse_name
 from namesakes.names.watchlist import Watched, Watchlist
 from namesakes.records import Page, PageText
@@ -17,6 +17,12 @@ class Naming(NamedTuple):
     watchlist: Watchlist
     discover_with: str | None = None  # a NER model
     only_watched: bool = False  # in a backfill, which leaves other names as they are
+
+    def rules_out(self, page: Page) -> bool:
+        """Whether the page is sure to name nobody, so that it need not be parsed."""
+        if page.names or self.discover_with or not len(self.watchlist) or is_markdown(page):
+            return False
+        return not self.watchlist.may_be_in(f"{page.title}\n{page.snippet}\n{source_of(page)}")
 
     def names_of(self, page: Page, text: PageText) -> list[Watched]:
         """The names that a page was sent under, the watched names that it spells, and any discovered."""
@@ -39,5 +45,7 @@ class Naming(NamedTuple):
     def _discover(self, text: str) -> list[Name]:
         if not self.discover_with:
             return []
+        from namesakes.names.discovery import full_names
+
         entities = find_entities(text, self.discover_with)
         return full_names(text[start:end] for start, end, kind in entities if kind == PERSON)

@@ -9,14 +9,15 @@ UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
     "\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
 )
-# Spaces, digits, punctuation and symbols. Listed, as `\w` leaves out the vowel signs of Indic scripts.
-_MARKS = (
-    "\x00-@\\[-`{-\xac\xae-\xbf×÷\u02b9-\u02ff\u0589\u05be\u05f3\u05f4\u060c\u061b\u061f\u0660-\u066d\u06d4"
-    "\u0964-\u096f\u2000-\u200b\u200e-\u2bff\u2e00-\u33ff\ud800-\uf8ff\ufe00-\ufe6f\ufeff-\uff20"
-    "\uff3b-\uff40\uff5b-\uffff\U0001f000-\U0001ffff"
+# The other scripts, less their digits and punctuation. Listed, as `\w` leaves out Indic vowel signs.
+_LETTERS = (
+    "A-Za-z\xad\xc0-\xd6\xd8-\xf6\xf8-\u02b8\u0300-\u0588\u058a-\u05bd\u05bf-\u05f2\u05f5-\u060b\u060d-\u061a"
+    "\u061c-\u061e\u0620-\u065f\u066e-\u06d3\u06d5-\u0963\u0970-\u0dff\u0f00-\u0fff\u10a0-\u177f\u1800-\u1fff"
+    "\u200c\u200d\u2c00-\u2dff\ua000-\uabff\ud7b0-\ud7ff\ufb00-\ufdff\ufe70-\ufefe\uff21-\uff3a\uff41-\uff5a"
+    "\U00010000-\U0001efff\U00040000-\U0010ffff"
 )
-LETTER = f"[^{_MARKS}{UNSPACED}]"
-GAP = f"[{_MARKS}{UNSPACED}]"
+LETTER = f"[{_LETTERS}]"
+GAP = f"[^{_LETTERS}]"
 
 is_letter = re.compile(LETTER).match
 is_unspaced = re.compile(f"[{UNSPACED}]").match

@@ -16,7 +16,7 @@ __all__ = ["Form", "Mention", "find_mentions"]
 
 def find_mentions(text: str, name: Name, aliases: Sequence[Name] = ()) -> list[Mention]:
     """The mentions in order, none overlapping. `text` is NFC, with one space or newline between words."""
-    views = Views(text)
+    views = _views(text)
     found = list(_mentions(views, name))
     for alias in aliases:
         for mention in _mentions(views, alias):
@@ -46,6 +46,9 @@ def _mentions(views: Views, name: Name) -> Iterator[Mention]:
             if mention := read(target, views.text, *view.span(at + margin, end)):
                 yield mention
             at = view.text.find(spelling, end)
+
+
+_views = lru_cache(maxsize=2)(Views)  # a page with many names is folded once
 
 
 @lru_cache(maxsize=1 << 12)

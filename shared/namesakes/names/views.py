@@ -29,7 +29,7 @@ class View:
         table, widths = _tables(rule)
         mapped = table.take(points, mode="clip")
         if mapped.min() == _UNKNOWN:
-            for point in np.unique(points[mapped == _UNKNOWN]).tolist():
+            for point in set(points[mapped == _UNKNOWN].tolist()):
                 image = rule(chr(point))
                 widths[point] = len(image)
                 table[point] = ord(image) if len(image) == 1 else _IRREGULAR

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from namesakes.names.folding import is_unspaced
 from namesakes.names.forms import Target
+from namesakes.names.glance import Glance
 from namesakes.names.longer import is_part_of_longer_name
 from namesakes.names.name import Name, parse_name
 from namesakes.names.nicknames import names_called, other_forms
@@ -17,6 +18,7 @@ from namesakes.names.sieve import Sieve
 from namesakes.names.views import View, Views, surname_spellings
 
 _OPENING = 500  # characters: about a title and a snippet
+_FEW = 16  # spellings of surnames; with more, a glance lets too many pages through to pay
 
 
 class Watched(Struct, frozen=True):
@@ -40,9 +42,17 @@ class Watchlist:
         self._sieve = Sieve(pair for row in rows for pair in self._add(*row))
         self._spaced.make_automaton()
         self._unspaced.make_automaton()
+        self._glance = None
+        if len(self._spaced) <= _FEW and not len(self._unspaced):
+            surnames = {max(spelling.split(), key=len) for spelling in self._spaced}
+            self._glance = Glance(surnames) if all(map(str.isascii, surnames)) else None
 
     def __len__(self) -> int:
         return len(self._spellings)
+
+    def may_be_in(self, source: str) -> bool:
+        """False only if `names_in` would find nothing in the text of this HTML or plain text."""
+        return not self._glance or self._glance.may_spell(source)
 
     def names_in(self, text: str) -> list[Watched]:
         """The watched names that the text spells, by name, nickname or alias, in the order of their keys.

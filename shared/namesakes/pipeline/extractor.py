@@ -53,6 +53,8 @@ def _extract(
 
 
 def _file(origin: Origin, page: Page, naming: Naming, recipe: Recipe) -> list[Extracted]:
+    if naming.rules_out(page):
+        return []
     text = page_text(page)
     names = naming.names_of(page, text)
     messages = []
