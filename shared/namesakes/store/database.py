@@ -11,6 +11,7 @@ from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, exc
 
 from namesakes.errors import NamesakesError, NoDatabase, Outage
 from namesakes.settings import Settings
+from namesakes.store.pulse import pulsing
 
 if TYPE_CHECKING:
     from sqlalchemy.dialects.postgresql import Insert
@@ -73,11 +74,13 @@ class Database:
         with self._errors(), self._engine.begin() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
-            else:
+                yield connection
+                return
+            with pulsing(connection):
                 connection.exec_driver_sql(
                     f"SELECT pg_advisory_xact_lock{'' if alone else '_shared'}({_WRITERS})"
                 )
-            yield connection
+                yield connection
 
     def scrub(self) -> None:
         """Empty SQLite's log, which still holds deleted rows. A long reader puts this off."""
@@ -102,6 +105,8 @@ class Database:
             yield
         except (exc.DataError, exc.IntegrityError):
             raise  # the data's fault, not the server's
+        except exc.TimeoutError:
+            raise Outage(f"Every connection to the database {self.label} is busy.") from None
         except exc.DBAPIError as error:
             cause = str(error.orig).partition("\n")[0]
             passing = error.connection_invalidated or isinstance(
@@ -165,8 +170,11 @@ def _postgres(url: URL, schema: str | None) -> Engine:
 
     @event.listens_for(engine, "connect", insert=True)
     def configure(connection: Any, _: object) -> None:
-        # The name's lock must not outlive a worker that froze while it held it.
-        connection.execute("SET idle_in_transaction_session_timeout = '10min'")
+        # A stalled reader would hold up vacuum, and a host that vanished in mid-statement its locks.
+        connection.execute(
+            "SET idle_in_transaction_session_timeout = '10min'; SET tcp_keepalives_idle = 15; "
+            "SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
+        )
         if schema:
             connection.execute("SELECT set_config('search_path', quote_ident(%s), false)", [schema])
         connection.commit()
