@@ -16,6 +16,14 @@ SUFFIX = re.compile(
     r"(?:, ?| )((?i:[js]n?r|(?:jun|sen)ior(?! \w))|I[IV]|III|(?:2nd|3rd)(?! \w))(?![\w-])"
     r"(?!\.? (?:Vice|VP|Director|Manager|Engineer|Editor|Analyst|Research|Software|Consultant|High)\b)"
 )
+# Bearers of these have a second surname, which they mostly leave out. So have those whose name ends in -ez.
+_HISPANIC = """
+acosta aguilar castillo castro chavez costa cruz delgado ferreira flores garcia garza guerrero gutierrez
+guzman herrera luna medina mejia mendoza molina morales moreno munoz navarro oliveira ortega ortiz pena
+pereira ramos reyes rios rivera rojas romero ruiz salazar santiago santos silva soto souza torres valencia
+vargas vega
+"""
+_TWO_SURNAMES = frozenset(_HISPANIC.split())
 
 
 class Form(StrEnum):
@@ -55,6 +63,7 @@ class Target:
         self.stem = name.stem
         self.particles = name.family.removesuffix(self.stem).split()
         self.has_doubtful_surname = name.family in common_given_names()
+        self.has_second_surname = self.stem in _TWO_SURNAMES or self.stem.endswith("ez")
 
     def given_name(self, words: list[Word]) -> tuple[Form | None, int]:
         """The form of the given name that the words begin with, and how many words it takes."""

@@ -23,6 +23,9 @@ def surname_first(target: Target, text: str, left: Word, start: int, end: int, r
     while len(words) < MAX_FORENAMES and _continues(target, words, following):
         words.append(following)
         following = after(text, following.end)
+    if capitals and following.gap == " " and following.is_namelike and text.startswith(" (", following.end):
+        words.append(following)  # an entry's heading: "KENNEDY, John Fitzgerald (1917-63)"
+        following = after(text, following.end)
     last = words[-1]
     if last.is_initial and following.gap in JOINS:  # "Smith, John O'Hara"
         return None

@@ -7,17 +7,10 @@ from namesakes.names.forms import Mention, Target
 from namesakes.names.lexicon import common_given_names, common_surnames
 from namesakes.names.words import Word, after, before
 
-# Bearers of these have a second surname, which they mostly leave out. So have those whose name ends in -ez.
-_HISPANIC = """
-acosta aguilar castillo castro chavez costa cruz delgado ferreira flores garcia garza guerrero gutierrez
-guzman herrera luna medina mejia mendoza molina morales moreno munoz navarro oliveira ortega ortiz pena
-pereira ramos reyes rios rivera rojas romero ruiz salazar santiago santos silva soto souza torres valencia
-vargas vega
-"""
-_TWO_SURNAMES = frozenset(_HISPANIC.split())
 _ALSO_SURNAMES = frozenset(
     ("allen", "howard", "kelly", "lee", "lewis", "martin", "nelson", "russell", "ryan", "scott", "taylor")
 )  # common given names that are as often surnames
+_YEARS = re.compile(r" \(\D{0,3}\d")
 _ANCESTORS = re.compile(r"(\d), [^\d,()]{1,40}(\d)")
 
 
@@ -35,9 +28,9 @@ def is_part_of_longer_name(target: Target, text: str, mention: Mention) -> bool:
             return True
     if left.gap in ('" ', "” ") and left.is_given_name:  # 'Patricia "Trish" Ann Baker'
         return True
-    if left.gap == ", " and left.is_namelike and left.text.isupper() and text.startswith(" (", mention.end):
+    if left.gap == ", " and left.is_namelike and left.text.isupper() and _YEARS.match(text, mention.end):
         return True  # an index: "MATHIS, ANN BAKER (1856-1915)"
-    if mention.suffix or not target.given or target.stem in _TWO_SURNAMES or target.stem.endswith("ez"):
+    if mention.suffix or not target.given or target.has_second_surname:
         return False
     right = after(text, mention.end)
     if _is_further_surname(target, text, left, right) or _is_ancestor(text, left, mention.end):

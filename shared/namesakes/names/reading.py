@@ -22,7 +22,8 @@ def read(target: Target, text: str, start: int, end: int) -> Mention | None:
     surname = text[start:end]
     if not target.given and is_unspaced(surname):  # of these scripts, only Korean shows where a word starts
         return None if start and _HANGUL.match(text, start - 1) else Mention(start, end, Form.NAME)
-    if text[end : end + 1] in HYPHENS and (right := after(text, end)).gap in HYPHENS and right.is_namelike:
+    hyphened = text[end : end + 1] in HYPHENS and not target.has_second_surname
+    if hyphened and (right := after(text, end)).gap in HYPHENS and right.is_namelike:
         return None  # "Smith-Jones"
     if _ADDRESS.match(text, end):
         return None
