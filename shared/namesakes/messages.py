@@ -59,8 +59,7 @@ class Facts(NamedTuple):
 class Traits(Struct, frozen=True, array_like=True):
     """What counts about a page besides its units."""
 
-    site: int = 0  # the hash of its host
-    prose: bool = False  # the name stands in running text somewhere
+    site: int = 0  # the hash of its domain
     several: bool = False  # it is about several bearers of the name, so it must bridge none
     facts: Facts = Facts()
     commonness: float = 0.0  # of the name's words
@@ -78,7 +77,7 @@ class Context(Struct, frozen=True, array_like=True, eq=False, tag=True):
     line_lengths: NDArray[np.uint8]
     line_mentions: NDArray[np.bool_]
     phrases: tuple[NDArray[np.uint64], NDArray[np.uint16], NDArray[np.uint16]] | None  # as `Spans`
-    name: NDArray[np.uint64]  # its first and last token
+    name: NDArray[np.uint64]  # its first and last token, always two
     role: Role
     traits: Traits
     bearers: Bearers

@@ -11,7 +11,7 @@ from namesakes.cluster.traits import TraitTable, conflict
 from namesakes.methods.method import Odds
 
 _NO_EVIDENCE = 0.005
-_FEW = 5  # added to the number of clusters, so that a name's first pages are not merged too readily
+_FEW = 10  # added to the number of clusters, so that a name's first pages are not merged too readily
 
 
 class Clusters:

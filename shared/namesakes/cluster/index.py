@@ -78,6 +78,8 @@ class Index:
     def similarities(self, nodes: Nodes) -> Iterator[tuple[Nodes, Block]]:
         """Blocks of the nodes, each with a row of similarities to every page. A page's own is 0."""
         step = max(1, _BLOCK // max(len(self), 1))
+        # Cosine makes much of one word that two short pages share, so their norms have a floor.
+        substance = (self._norms / np.maximum(self._norms, self._similarity.least_norm)).astype(np.float32)
         for start in range(0, len(nodes), step):
             rows = nodes[start : start + step]
             shared = np.zeros((2, len(rows), len(self)), np.float32)
@@ -85,7 +87,7 @@ class Index:
                 self._compare(node, shared[:, place])
             block, verbatim = shared
             block[np.arange(len(rows)), rows] = 0
-            self.traits.adjust(rows, block, verbatim, self._similarity)
+            self.traits.adjust(rows, block, verbatim, substance, self._similarity)
             yield rows, block
 
     def evidence(self, first: int, second: int) -> tuple[NDArray[np.uint64], NDArray[np.float64]]:

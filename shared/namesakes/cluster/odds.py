@@ -37,8 +37,22 @@ class OddsLinkage:
         return self._neighbours.nbytes
 
     def regroup(self, index: Index, change: Change, constraints: Constraints) -> Grouping:
+        clusters, evidence = self.link(index, self.graph(index, change), constraints)
+        # A page about several people suggests no merge between them, and is nobody's rival.
+        several = index.traits.several
+        plain = evidence.where(~(several[evidence.firsts] | several[evidence.seconds]))
+        judged = clusters.judge(plain.between(clusters.labels))
+        firsts, seconds, odds = judged.where(judged.weights > _SUGGESTED)
+        suggestions = zip(firsts.tolist(), seconds.tolist(), _chance(odds - _UNMERGED).tolist(), strict=True)
+        confidences = self._confidences(clusters, evidence, judged)
+        return Grouping(clusters.labels, confidences, clusters.originals, list(suggestions))
+
+    def graph(self, index: Index, change: Change) -> Edges:
         self._neighbours.update(index, change)
-        edges = self._neighbours.edges()
+        return self._neighbours.edges()
+
+    def link(self, index: Index, edges: Edges, constraints: Constraints) -> tuple[Clusters, Edges]:
+        """The people, and the evidence between pages that they rest on."""
         clusters = Clusters(
             index.traits, edges.where(edges.weights == COPY), constraints, self._method.clustering.odds
         )
@@ -50,19 +64,10 @@ class OddsLinkage:
         between = evidence.between(clusters.labels)
         self._merge_in_rounds(clusters, between.where(~aside[between.firsts] & ~aside[between.seconds]))
         self._merge_large(clusters, index, aside)
-        judged = clusters.judge(evidence.between(clusters.labels))
-        joining = (judged.weights > self._bar) & (aside[judged.firsts] != aside[judged.seconds])
-        if joining.any():
-            clusters.merge(judged.where(joining), aside)
-            judged = clusters.judge(evidence.between(clusters.labels))
-            aside = np.bincount(clusters.labels, ~index.traits.several, len(index)) == 0
-
-        firsts, seconds, odds = judged.where(judged.weights > _SUGGESTED)
-        suggestions = zip(firsts.tolist(), seconds.tolist(), _chance(odds - _UNMERGED).tolist(), strict=True)
-        confidences = self._confidences(
-            clusters, index, evidence, judged.where(~aside[judged.firsts] & ~aside[judged.seconds])
-        )
-        return Grouping(clusters.labels, confidences, clusters.originals, list(suggestions))
+        if len(offers := (aside[between.firsts] != aside[between.seconds]).nonzero()[0]):
+            judged = clusters.judge(between.where(offers).between(clusters.labels))
+            clusters.merge(judged.where(judged.weights > self._bar), aside)
+        return clusters, evidence
 
     def _merge_in_rounds(self, clusters: Clusters, edges: Edges) -> None:
         judged = clusters.judge(edges)
@@ -101,30 +106,30 @@ class OddsLinkage:
                 return
             clusters.merge(judged.where(sure))
 
-    def _confidences(self, clusters: Clusters, index: Index, evidence: Edges, judged: Edges) -> Floats:
+    def _confidences(self, clusters: Clusters, evidence: Edges, judged: Edges) -> Floats:
         """That a page is about its cluster's main person or, if it is alone, that it is rightly so."""
         labels = clusters.labels
         together = _chance(
-            confidence_features(clusters, index, evidence) @ astuple(self._method.clustering.confidence)
+            confidence_features(clusters, evidence) @ astuple(self._method.clustering.confidence)
         )
-        rival = np.full(len(index), -np.inf)
+        rival = np.full(len(labels), -np.inf)
         for ends in (judged.firsts, judged.seconds):
             np.maximum.at(rival, ends, judged.weights)
         return np.where(np.bincount(labels)[labels] > 1, together, _ALONE * _chance(-rival[labels]))
 
 
-def confidence_features(clusters: Clusters, index: Index, evidence: Edges) -> Floats:
+def confidence_features(clusters: Clusters, evidence: Edges) -> Floats:
     """A row for each page, in the order of the fields of `Confidence`."""
     labels, originals = clusters.labels, clusters.originals
     ends = np.concatenate([evidence.firsts, evidence.seconds])
     inside = labels[evidence.firsts] == labels[evidence.seconds]
     support, rivalry = (
-        np.bincount(ends, np.tile(evidence.weights * side, 2), len(index))[originals]
+        np.bincount(ends, np.tile(evidence.weights * side, 2), len(labels))[originals]
         for side in (inside, ~inside)
     )
     support = support + _COPY_SUPPORT * (np.bincount(originals)[originals] > 1)
     logs = np.log([support + _NO_SUPPORT, rivalry + _NO_SUPPORT, clusters.sizes[labels]])
-    return np.column_stack([*logs, index.traits.several, np.ones(len(index))])
+    return np.column_stack([*logs, np.ones(len(labels))])
 
 
 def _chance(log_odds: Floats) -> Floats:

@@ -25,21 +25,21 @@ class TraitTable:
         self._sites = np.array([each.site for each in traits], np.uint64)
         _, site, pages = np.unique(self._sites, return_inverse=True, return_counts=True)
         self.crowded = pages[site] > 1  # its site has other pages here
-        self._prose = np.array([each.prose for each in traits], bool)
         self._long = np.array([len(vector.hashes) >= _STORY for vector in vectors], bool)
 
-    def adjust(self, rows: NDArray[np.intp], block: Block, verbatim: Block, choices: Similarity) -> None:
-        """Discount what one site's pages have in common, and mark copies."""
-        if choices.copy == 1 and not (choices.templates or choices.records):
+    def adjust(
+        self, rows: NDArray[np.intp], block: Block, verbatim: Block, substance: Block, choices: Similarity
+    ) -> None:
+        """Discount what one site's pages have in common and pages of little substance, and mark copies."""
+        if choices.copy == 1 and not (choices.templates or choices.least_norm):
             return
         places, others = np.nonzero(block > choices.copy)
         ours = rows[places]
         copies = (self._sites[ours] != self._sites[others]) | (block[places, others] > _SAME_ENTRY)
         copies &= self._long[ours] & self._long[others] & ~conflict(self.facts[ours], self.facts[others])
 
-        block -= verbatim
-        for place in np.flatnonzero(self.crowded[rows] & ~self._prose[rows]).tolist():
-            block[place, (self._sites == self._sites[rows[place]]) & ~self._prose] -= choices.records
+        block -= choices.templates * verbatim
+        block *= substance[rows, None] * substance
         np.clip(block, 0, choices.copy, block)
         block[places[copies], others[copies]] = COPY
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from namesakes.extract.document import Document, whole_words
 from namesakes.names.mentions import Form, Mention
 
-REACH = 600  # characters
+REACH = 400  # characters
+_LONGEST = 60_000  # characters, so that sixteen bits can number its lines
 _MOST_MENTIONS = 100  # in the body; a page with more has said enough by then
 
 
@@ -19,8 +20,9 @@ class Excerpt(NamedTuple):
     in_body: list[int]
     named: list[int]  # those in the body that are more than a surname, if any are
 
-    def line_ends(self) -> list[int]:
-        return list(accumulate(len(line) + 1 for line in self.text.split("\n")))
+    def line_edges(self) -> list[int]:
+        """Where each line starts, and where one more would."""
+        return list(accumulate([len(line) + 1 for line in self.text.split("\n")], initial=0))
 
 
 def excerpt_of(document: Document) -> Excerpt:
@@ -35,12 +37,15 @@ def excerpt_of(document: Document) -> Excerpt:
     for group in _passages(mentions[:_MOST_MENTIONS]) or [[]]:
         first, last = (group[0].start, group[-1].end) if group else (body_at, body_at)
         start, end = whole_words(text, max(body_at, first - REACH), last + REACH, first, last)
+        end = min(end, start + _LONGEST - length)
         for mention in group:
+            if mention.end > end:
+                break
             span = (mention.start - start + length, mention.end - start + length)
             in_body += span
             if mention.spells or mention.form is Form.INITIAL:
                 named += span
-        pieces += (text[start:end], "\n")
+        pieces += (text[start : max(start, end)], "\n")
         length += len(pieces[-2]) + 1
     return Excerpt("".join(pieces), body_at, in_head, in_body, named or in_body)
 

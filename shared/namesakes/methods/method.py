@@ -65,7 +65,6 @@ class Confidence(_Choices, frozen=True, kw_only=True):
     support: float = 0
     rivalry: float = 0
     size: float = 0
-    several: float = 0
     constant: float = 0
 
 
@@ -81,8 +80,9 @@ class Weighting(_Choices, frozen=True, kw_only=True):
 
 class Similarity(_Choices, frozen=True, kw_only=True):
     measure: Literal["cosine", "overlap"] = "cosine"
-    templates: bool = False  # discount the words that two pages of one site have verbatim in common
-    records: Annotated[float, Meta(ge=0, le=1)] = 0  # less this, if neither has the name in running text
+    least_norm: Annotated[float, Meta(ge=0)] = 0  # a page with less to say counts as having this norm
+    # Less this many times the part from the words that two pages of one site have verbatim in common.
+    templates: Annotated[float, Meta(ge=0)] = 0
     copy: Share = 1  # pages more similar than this are copies
 
 

@@ -1,4 +1,14 @@
-"""The default method's weights: what stands near the name, in running text, is what describes the person."""
+"""The default method's weights: what stands near the name, in running text, is what describes the person.
+
+A call of NumPy costs more than one page's tokens do, so several pages are weighed end to end. No line
+and no unit runs from one into the next, so a page's vector is the same in any company.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -6,102 +16,164 @@ from numpy.typing import NDArray
 
 from namesakes.extract.context import LONG_LINE
 from namesakes.extract.spans import Spans
-from namesakes.extract.tokens import DIGIT, UPPER, Hashes, chain
+from namesakes.extract.tokens import DIGIT, IDEOGRAPH, UPPER, Hashes, chain, tokenise
 from namesakes.messages import Context, Vector
 from namesakes.methods.method import Method, Nearness
 from namesakes.weigh.background import RAREST, STEP, rarity, short
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.float32]
+Places = NDArray[np.intp]
 
 _KEPT = 200  # the heaviest units
 _SCALE = 50  # characters
-_AROUND, _POSITIONS = np.array([-2, -1, 1, 2]), np.array([3, 5, 7, 9], np.uint64)
-_LEAST_IDF, _USUAL_IDF = 0.3, 6
+_LEAST_IDF, _COMMON_IDF, _USUAL_IDF = 0.3, 3, 6
+_CALENDAR = """
+    Monday Tuesday Wednesday Thursday Friday Saturday Sunday
+    January February March April May June July August September October November December
+    Montag Dienstag Mittwoch Donnerstag Freitag Samstag Sonntag
+    Januar Februar März Mai Juni Juli Oktober Dezember
+"""
+_AT_ONCE = 16  # pages
+_PLACE_BITS, _PAGE_BITS = 20, 4  # for that many pages, of at most 2^16 occurrences each
+
+
+class _Occurrences(NamedTuple):
+    units: Hashes
+    places: Places  # of the first token
+    worth: Floats
+
+
+class _Tokens:
+    """The columns of some contexts, joined."""
+
+    def __init__(self, contexts: Sequence[Context]) -> None:
+        self._contexts = contexts
+        self.sizes = np.array([len(context.hashes) for context in contexts])
+        self.hashes, self.kinds, self.lengths = map(self.column, ("hashes", "kinds", "lengths"))
+        lines = np.array([len(context.line_lengths) for context in contexts])
+        self.lines = self.column("lines") + (lines.cumsum() - lines).repeat(self.sizes)
+        self.rarities = rarity(self.hashes)
+
+    def column(self, name: str) -> NDArray[Any]:
+        return np.concatenate([getattr(context, name) for context in self._contexts])
 
 
 def weigh_context(context: Context, method: Method) -> Vector:
-    """A unit's weight is ln(1 + its count, by nearness) times the mean worth of its occurrences."""
-    terms = method.weighting.nearness
-    rarities = rarity(np.concatenate([context.hashes, context.name]))
-    idf = rarities[: len(context.hashes)] * STEP
-    digits = context.kinds == DIGIT
-    idf[digits] = np.minimum(1.5 * context.lengths[digits] - 1, 9)  # a longer number is a rarer one
-    idf *= context.lengths > 0
-    words = np.flatnonzero(idf > _LEAST_IDF)
-    worth = (terms.idf * method.weighting.idf) * np.log(idf[words] / _USUAL_IDF)
-    capitals = context.kinds[words] == UPPER
+    return _weigh([context], method)[0]
 
-    parts = [(context.hashes[words], words, worth + terms.capital * capitals)]
+
+def weigh_contexts(contexts: Sequence[Context], method: Method) -> list[Vector]:
+    starts = range(0, len(contexts), _AT_ONCE)
+    return [vector for start in starts for vector in _weigh(contexts[start : start + _AT_ONCE], method)]
+
+
+def _weigh(contexts: Sequence[Context], method: Method) -> list[Vector]:
+    """A unit's weight is ln(1 + its count, by nearness) times the mean worth of its occurrences."""
+    terms, tokens = method.weighting.nearness, _Tokens(contexts)
+    parts = _words_and_pairs(tokens, method)
+    if any(context.phrases for context in contexts):
+        parts.append(_phrases(contexts, tokens, terms))
+    units, places, worth = map(np.concatenate, zip(*parts, strict=True))
+
+    # One sort of numbers brings a unit's occurrences together: the page, the top of the hash, the place.
+    pages = np.arange(len(contexts), dtype=np.uint64) << 64 - _PAGE_BITS
+    packed = units >> _PAGE_BITS + _PLACE_BITS << _PLACE_BITS | pages.repeat(tokens.sizes)[places]
+    packed |= np.arange(len(units), dtype=np.uint64)
+    packed.sort()
+    order, keys = (packed & (1 << _PLACE_BITS) - 1).view(np.intp), packed >> _PLACE_BITS
+    new = np.ones(len(order) + 1, bool)
+    new[1:-1] = keys[1:] != keys[:-1]
+    tails, unit = new[1:].nonzero()[0], new[:-1].cumsum()
+    counts = np.bincount(unit, _nearness(tokens, terms)[places[order]])[1:]
+    worth = np.bincount(unit, worth[order])[1:] / np.bincount(unit)[1:]
+    weights = np.log1p(counts, dtype=np.float32) * np.exp(worth, dtype=np.float32)
+
+    # A unit's last occurrence gives its echo: a site's name comes first in a title, where its company varies.
+    lasts, echoes = order[tails], _echoes(contexts, tokens)
+    bounds = pairwise([*packed[tails].searchsorted(pages).tolist(), len(tails)])
+    vectors = []
+    for context, commonness, (start, end) in zip(contexts, _commonness(contexts), bounds, strict=True):
+        kept = _heaviest(weights[start:end]) + start
+        last, traits = lasts[kept], replace(context.traits, commonness=commonness)
+        vectors.append(
+            Vector(units[last], weights[kept], context.role, context.bearers, traits, echoes[places[last]])
+        )
+    return vectors
+
+
+def _words_and_pairs(tokens: _Tokens, method: Method) -> list[_Occurrences]:
+    terms, hashes = method.weighting.nearness, tokens.hashes
+    idf = tokens.rarities * np.float32(STEP)
+    digits = tokens.kinds == DIGIT
+    idf[digits] = np.minimum(1.5 * tokens.lengths[digits] - 1, 9)  # a longer number is a rarer one
+    # In a script without spaces, a word is a character and the next.
+    if len(unspaced := ((tokens.kinds == IDEOGRAPH) & (tokens.lengths > 0)).nonzero()[0]):
+        hashes = hashes.copy()
+        hashes[unspaced] = chain(hashes[unspaced], hashes[unspaced + 1])
+        idf[unspaced] += idf[unspaced + 1]
+    places = ((idf > _LEAST_IDF) & (tokens.lengths > 0)).nonzero()[0]
+    worth = (terms.idf * method.weighting.idf) * np.log(idf[places] / _USUAL_IDF)
+    words, capitals = hashes[places], tokens.kinds[places] == UPPER
+    # A capital marks a proper noun, but less surely on a common word, and never on a day or a month.
+    capitals[capitals] = (words[capitals] != _calendar()).all(axis=0)
+    proper = capitals * np.minimum(idf[places] / _COMMON_IDF, 1)
+    parts = [_Occurrences(words, places, worth + terms.capital * proper)]
     if method.units.pairs:
         # One token may be skipped, as in "University of Ohio".
-        lines, numbers = context.lines[words], digits[words]
-        paired = (lines[:-1] == lines[1:]) & (words[1:] - words[:-1] <= 2)
-        pair_worth = np.minimum(worth[:-1], worth[1:]) + terms.pair
-        pair_worth += terms.capital_pair * (capitals[:-1] & capitals[1:])
-        pair_worth += terms.number_pair * (numbers[:-1] | numbers[1:])
-        parts.append(
-            (chain(parts[0][0][:-1], parts[0][0][1:])[paired], words[:-1][paired], pair_worth[paired])
-        )
-    if context.phrases:
-        parts.append(_phrases(context, terms, rarities))
-
-    occurrences, places, worth = map(np.concatenate, zip(*parts, strict=True))
-    hashes, weights, nearest = _sum_up(occurrences, _nearness(context, terms)[places], worth)
-    traits = replace(context.traits, commonness=_commonness(rarities[len(context.hashes) :]))
-    echoes = _echoes(context, places[nearest])
-    return Vector(hashes, weights.astype(np.float32), context.role, context.bearers, traits, echoes)
+        lines, numbers = tokens.lines[places], digits[places]
+        paired = ((lines[:-1] == lines[1:]) & (places[1:] - places[:-1] <= 2)).nonzero()[0]
+        worth = np.minimum(worth[:-1], worth[1:]) + terms.pair
+        worth += np.float32(terms.capital_pair) * (capitals[:-1] & capitals[1:])
+        worth += np.float32(terms.number_pair) * (numbers[:-1] | numbers[1:])
+        parts.append(_Occurrences(chain(words[:-1], words[1:])[paired], places[paired], worth[paired]))
+    return parts
 
 
-def _nearness(context: Context, terms: Nearness) -> Floats:
+@cache
+def _calendar() -> Hashes:
+    return tokenise(_CALENDAR).hashes[:, None]
+
+
+def _phrases(contexts: Sequence[Context], tokens: _Tokens, terms: Nearness) -> _Occurrences:
+    """Entities and concepts. Each is as rare as its words together."""
+    hashes, firsts, ends = zip(*(context.phrases for context in contexts if context.phrases), strict=True)
+    shifts = (tokens.sizes.cumsum() - tokens.sizes).repeat(list(map(len, hashes)))
+    spans = Spans(np.concatenate(hashes), np.concatenate(firsts) + shifts, np.concatenate(ends) + shifts)
+    idf = np.minimum(spans.sums(tokens.rarities * (tokens.lengths > 0)), RAREST) * STEP
+    kept = idf > _LEAST_IDF
+    worth = (terms.idf * np.log(idf[kept] / _USUAL_IDF) + terms.phrase).astype(np.float32)
+    return _Occurrences(spans.hashes[kept], spans.firsts[kept], worth)
+
+
+def _nearness(tokens: _Tokens, terms: Nearness) -> Floats:
     """What an occurrence at each token counts for."""
-    lines = terms.same_line * context.line_mentions + terms.line_length * np.log(
-        context.line_lengths / LONG_LINE
-    )
-    logs: Floats = lines[context.lines]
-    logs += terms.far_from_name * np.log(1 + context.to_name / _SCALE)
-    logs += terms.far_from_mention * np.log(1 + context.to_mention / _SCALE)
+    lines = terms.line_length * np.log(tokens.column("line_lengths") / np.float32(LONG_LINE))
+    lines += np.float32(terms.same_line) * tokens.column("line_mentions")
+    logs: Floats = lines[tokens.lines]
+    logs += terms.far_from_name * np.log(1 + tokens.column("to_name") / np.float32(_SCALE))
+    logs += terms.far_from_mention * np.log(1 + tokens.column("to_mention") / np.float32(_SCALE))
     return np.exp(logs)
 
 
-def _phrases(
-    context: Context, terms: Nearness, rarities: NDArray[np.uint8]
-) -> tuple[Hashes, NDArray[np.intp], Floats]:
-    """Capitalised entities and concepts that do not hold the name. Each is as rare as its words together."""
-    assert context.phrases
-    hashes, firsts, ends = context.phrases
-    spans = Spans(hashes, firsts.astype(np.intp), ends.astype(np.intp))
-    own = (context.hashes == context.name[:, None]).any(axis=0)
-    idf = np.minimum(spans.sums(rarities[: len(own)] * (context.lengths > 0)), RAREST) * STEP
-    kept = (idf > _LEAST_IDF) & (spans.sums(own) == 0) & (context.kinds[spans.firsts] == UPPER)
-    return hashes[kept], spans.firsts[kept], terms.idf * np.log(idf[kept] / _USUAL_IDF) + terms.phrase
+def _heaviest(weights: Floats) -> Places:
+    if len(weights) <= _KEPT:
+        return np.arange(len(weights))
+    places: Places = (weights >= np.partition(weights, -_KEPT)[-_KEPT]).nonzero()[0]
+    return places[: 2 * _KEPT]  # however many tie
 
 
-def _sum_up(occurrences: Hashes, counts: Floats, worth: Floats) -> tuple[Hashes, Floats, NDArray[np.intp]]:
-    """The heaviest units, their weights, and the occurrence of each that counts most."""
-    # One sort of numbers: the top of the hash, then the count falling, then the place.
-    falling = (255 / (1 + 4 * counts)).astype(np.uint32)
-    packed = np.sort(occurrences >> 24 << 24 | falling << 16 | np.arange(len(counts), dtype=np.uint32))
-    order, units = packed.astype(np.uint16).astype(np.intp), packed >> 24
-    starts = np.ones(len(order) + 1, bool)
-    starts[1:-1] = units[1:] != units[:-1]
-    bounds = np.flatnonzero(starts)
-    firsts = bounds[:-1]
-    worth = np.add.reduceat(worth[order], firsts) / (bounds[1:] - firsts)
-    weights = np.log1p(np.add.reduceat(counts[order], firsts)) * np.exp(worth)
-    if len(weights) > _KEPT:
-        heaviest = np.flatnonzero(weights >= np.partition(weights, -_KEPT)[-_KEPT])[: 2 * _KEPT]
-        firsts, weights = firsts[heaviest], weights[heaviest]
-    return occurrences[order[firsts]], weights, order[firsts]
+def _echoes(contexts: Sequence[Context], tokens: _Tokens) -> NDArray[np.uint32]:
+    """For each token, a hash of its site and of the two tokens either side of it on its line."""
+    echoes = short(np.array([context.traits.site for context in contexts], np.uint64)).repeat(tokens.sizes)
+    words = short(tokens.hashes)
+    for step in (1, 2):
+        together = tokens.lines[step:] == tokens.lines[:-step]
+        echoes[step:] += words[:-step] * together * (4 * step - 1)
+        echoes[:-step] += words[step:] * together * (4 * step + 1)
+    return echoes
 
 
-def _echoes(context: Context, places: NDArray[np.intp]) -> NDArray[np.uint32]:
-    """A unit with the same words around it on two pages of one site belongs to the site's template."""
-    around = places[:, None] + _AROUND
-    on_line = context.lines.take(around, mode="clip") == context.lines[places, None]
-    words = (context.hashes.take(around, mode="clip") * on_line) @ _POSITIONS
-    return short(words + np.uint64(context.traits.site))
-
-
-def _commonness(rarities: NDArray[np.uint8]) -> float:
-    """log10 of how often the name's two words would meet by chance in 10^9 words, within bounds."""
-    return min(max(3 - sum(rarities.tolist()) * STEP / np.log(10).item(), -2.0), 1.5)
+def _commonness(contexts: Sequence[Context]) -> list[float]:
+    """log10 of how often a name's two words would meet by chance in 10^9 words, within bounds."""
+    rarities = rarity(np.concatenate([context.name for context in contexts])).reshape(-1, 2).tolist()
+    return [min(max(3 - sum(both) * STEP / math.log(10), -2.0), 1.5) for both in rarities]
