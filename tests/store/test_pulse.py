@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -25,6 +26,7 @@ pulse.SILENCE_SECONDS = 1
 try:
     with Database(Settings(db=sys.argv[1])).write() as connection:
         set_property(connection, "writer", "frozen")
+        connection.exec_driver_sql("DELETE FROM names WHERE id = %s", [(1,), (2,)])  # a pipeline
         print("locked", flush=True)
         os.kill(os.getpid(), signal.SIGSTOP)
 except Outage:
@@ -44,20 +46,28 @@ def writer(db):
         return get_property(connection, "writer", str)
 
 
-def test_a_busy_writer_keeps_its_transaction(db):
+def succeed(db):
     with db.write() as connection:
-        set_property(connection, "writer", "busy")
-        time.sleep(1.5)
-    assert writer(db) == "busy"
+        connection.exec_driver_sql("SET LOCAL lock_timeout = '20s'")
+        set_property(connection, "writer", "successor")
+
+
+def test_a_busy_writer_keeps_its_locks(db):
+    with ThreadPoolExecutor() as pool:
+        with db.write() as connection:
+            set_property(connection, "writer", "busy")
+            waiting = pool.submit(succeed, db)
+            time.sleep(2)
+            assert not waiting.done()
+        waiting.result()
+    assert writer(db) == "successor"
 
 
 def test_a_frozen_writer_loses_its_locks_and_wakes_to_an_outage(db, postgres_url):
     with subprocess.Popen([sys.executable, "-c", SLEEPER, postgres_url], stdout=subprocess.PIPE) as child:
         try:
             assert child.stdout.readline() == b"locked\n"
-            with db.write() as connection:
-                connection.exec_driver_sql("SET LOCAL lock_timeout = '20s'")
-                set_property(connection, "writer", "successor")
+            succeed(db)
         finally:
             child.send_signal(signal.SIGCONT)
         assert child.stdout.read() == b"outage\n"

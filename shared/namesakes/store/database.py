@@ -11,14 +11,13 @@ from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, exc
 
 from namesakes.errors import NamesakesError, NoDatabase, Outage
 from namesakes.settings import Settings
-from namesakes.store.pulse import pulsing
+from namesakes.store.pulse import WRITERS, pulsing
 
 if TYPE_CHECKING:
     from sqlalchemy.dialects.postgresql import Insert
 
 T = TypeVar("T")
 
-_WRITERS = 0x6E616D6573616B65  # the advisory lock that writers share
 _SQLITE_WAIT = 3600  # seconds for which a writer waits its turn
 # Without keepalives, a connection to a host that vanished would hang for hours.
 _POSTGRES_DEFAULTS = {"connect_timeout": "10", "keepalives_idle": "30", "application_name": "namesakes"}
@@ -78,7 +77,7 @@ class Database:
                 return
             with pulsing(connection):
                 connection.exec_driver_sql(
-                    f"SELECT pg_advisory_xact_lock{'' if alone else '_shared'}({_WRITERS})"
+                    f"SELECT pg_advisory_xact_lock{'' if alone else '_shared'}({WRITERS})"
                 )
                 yield connection
 
@@ -170,11 +169,8 @@ def _postgres(url: URL, schema: str | None) -> Engine:
 
     @event.listens_for(engine, "connect", insert=True)
     def configure(connection: Any, _: object) -> None:
-        # A stalled reader would hold up vacuum, and a host that vanished in mid-statement its locks.
-        connection.execute(
-            "SET idle_in_transaction_session_timeout = '10min'; SET tcp_keepalives_idle = 15; "
-            "SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
-        )
+        # A process that froze must not hold up vacuum, or the writers of another role, for ever.
+        connection.execute("SET idle_in_transaction_session_timeout = '10min'")
         if schema:
             connection.execute("SELECT set_config('search_path', quote_ident(%s), false)", [schema])
         connection.commit()
