@@ -77,6 +77,7 @@ def test_a_users_mapping(tmp_path):
         ({"url": URL + "a" * 70_000}, "URL too long"),
         ({"url": URL, "name": [f"A B{n}" for n in range(1001)]}, "too many names"),
         ({"url": URL, "fetched_at": "03/05/2024"}, "bad date"),
+        ({"url": URL, "name": "Ada Quill\nBo Reed"}, "bad field"),
         ({"url": URL, "fetched_at": "March"}, "bad date"),
         ({"url": URL, "html_base64": HTML}, "bad base64"),
         (CLUSTER | {"body": BASE64}, "encoded body"),

@@ -60,9 +60,10 @@ def test_wrapped_lines_are_joined_and_lists_are_not():
     assert body(text=text) == f"{first} {second}\nPresent:\nBo Reed\nCy Marsh"
 
 
-def test_markdown():
+@pytest.mark.parametrize(("old", "new"), [("", ""), ("\n", "\r\n"), ("\n", "\r"), (" ", "\xa0")])
+def test_markdown(old, new):
     markdown = "# Crew\n- [![x](a.png)_Ada_ Quill](/a_(b))\n- Bo\\_Reed\n\n| A | B |\n|---|---|\n"
-    assert body(markdown=markdown) == "Crew\nAda Quill\nBo_Reed\nA\nB"
+    assert body(markdown=markdown.replace(old, new)) == "Crew\nAda Quill\nBo_Reed\nA\nB"
 
 
 def test_depth():

@@ -70,6 +70,7 @@ def test_spellings_of_one_name_share_a_key(key, text):
 
 
 def test_parts_and_spelling():
+    assert parse_name("**Müller, José**").spelling == "José Müller"
     name = parse_name("O’Brien Jr., Dr. Seán Patrick F., PhD")
     assert (name.given, name.middle, name.family, name.suffix) == ("sean", "patrick f", "o brien", "jr")
     assert name.spelling == "Seán Patrick F. O’Brien Jr."

@@ -95,7 +95,10 @@ def _read_page(message: Message, mapping: Mapping, stamp: datetime, wrapper: Mes
 
 
 def _read_names(message: Message, mapping: Mapping) -> tuple[str, ...]:
-    names = tuple(dict.fromkeys(" ".join(name.split()) for name in values_at(message, mapping.name)))
+    sent = values_at(message, mapping.name)
+    if any(sum(" " in line.strip() for line in name[:1000].splitlines()) > 1 for name in sent):
+        raise Rejected("bad field", "a name has several lines; give each name a row, or send a list")
+    names = tuple(dict.fromkeys(" ".join(name.split()) for name in sent))
     if len(names) > limits.NAMES:
         raise Rejected("too many names", f"{len(names):,} is over the limit of {limits.NAMES:,}")
     return names

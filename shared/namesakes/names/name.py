@@ -15,7 +15,7 @@ MAX_LENGTH = 200
 _PLAIN = re.compile("[A-Z][a-z]+ [A-Z][a-z]+")
 _PART = re.compile(f"(?:{LETTER}|[0-9{UNSPACED}])+")
 _ASIDE = re.compile(r"""\([^()]*\)|\[[^\[\]]*\]|["“„«][^"“”«»]*["“”»]|(?<= )['‘][^ ]+['’](?= )""")
-_WORD = re.compile(r"""[^\s"“”„«»()\[\]_]+""")
+_WORD = re.compile(r"""[^\s"“”„«»()\[\]_*]+""")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1a\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _RUN_ON = re.compile(r"\.(?=[^\W\d_]{3})")  # as in "J.Smith"
 _NO_NAME = re.compile("[\x1b@<>{}=|;\ud800-\udfff\ufffd]|://")
