@@ -1,11 +1,16 @@
+from itertools import combinations
+
 import pytest
+from fastapi.testclient import TestClient
 from sqlalchemy import select
 
 from namesakes import Conflict, Invalid, NotFound
 from namesakes.methods.recipe import Recipe
 from namesakes.store import views
+from namesakes.store.dossier import Dossier
 from namesakes.store.properties import get_property, set_property
 from namesakes.store.tables import names
+from namesakes_services.api.app import create_app
 from tests.query.world import page, page_id, person, url
 
 
@@ -123,3 +128,23 @@ def test_the_commands_correct(lite, cli):
     log = cli("corrections", "ann lee").splitlines()
     assert len(log) == 6
     assert f"grace split 1 page off person {dentist} (undone by ada" in log[-1]
+
+
+def test_a_suggestion_is_settled_by_either_verdict(lite, cli, monkeypatch):
+    def suggesting_every_pair(dossier):
+        grouping = regroup(dossier)
+        pairs = combinations(sorted(set(grouping.labels.tolist())), 2)
+        return grouping._replace(suggestions=[(first, second, 0.4) for first, second in pairs])
+
+    regroup = Dossier.regroup
+    monkeypatch.setattr(Dossier, "regroup", suggesting_every_pair)
+    lite.add([page("dentist", 5)])
+    dentist, cellist, geologist = (person(lite, topic) for topic in ("dentist", "cellist", "geologist"))
+    assert cli("suggestions", "Ann Lee").count("Score 0.40") == 3
+    assert len(lite.suggestions(dentist)) == 2
+
+    http = TestClient(create_app(lite._db), base_url="http://localhost")
+    screen = http.post("/separate", data={"person": dentist, "other": cellist, "reviewing": True})
+    assert screen.text.count("Same person: merge") == 2
+    lite.merge(geologist, cellist)
+    assert lite.suggestions("Ann Lee") == []

@@ -170,3 +170,31 @@ def test_the_commands_read(lite, cli):
     assert "are apart" in cli("explain", "--people", dentist, person(lite, "cellist"))
     lines = cli("changes", "--after", 3, "--limit", 2, "--json").splitlines()
     assert [json.loads(line)["change_id"] for line in lines] == [4, 5]
+
+
+def test_a_conflicting_fact_is_named(lite):
+    lite.add(
+        page(topic, 9, text=page(topic, 9)["text"].replace("Ann Lee", f"Ann {initial}. Lee"))
+        for topic, initial in (("dentist", "B"), ("cellist", "C"))
+    )
+    why = lite.explain_people(person(lite, "dentist", 9), person(lite, "cellist", 9))
+    assert (why.conflicts, "differ in middle initial" in why.summary) == (["middle initial"], True)
+    agreeing, differing = (lite.match("Ann Lee", f"Ann {i}. Lee, dentist").candidates[0] for i in "BC")
+    assert (agreeing.conflicts, differing.conflicts) == ([], ["middle initial"])
+    assert agreeing.score > differing.score
+
+
+def test_a_label_leads_with_the_article_or_else_the_occupation(lite, monkeypatch):
+    assert lite.person(person(lite, "cellist")).label.startswith("cellist")
+    monkeypatch.setattr("namesakes.query.people.article_of", lambda vectors: "Ann Lee (cellist)")
+    assert lite.person(person(lite, "cellist")).label == "Ann Lee (cellist)"
+
+
+def test_a_page_with_no_words_is_still_described_and_explained(lite):
+    lite.add([{"url": "https://bare.example/", "name": "Bo Chan", "text": "Bo Chan"}])
+    [bare] = lite.people("Bo Chan").people
+    assert bare.label == "https://bare.example/"
+    assert "only page" in lite.explain(bare.top_pages[0].page_id).summary
+    assert lite.match("Bo Chan", "the").candidates == []
+    lite.watch("Cy Dee")
+    assert lite.match("Cy Dee", "dentist").candidates == []

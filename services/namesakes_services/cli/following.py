@@ -62,11 +62,13 @@ def publish(
     """Publish the change feed to a Kafka topic, from where the last `publish` to it stopped."""
     import asyncio
 
-    from namesakes_services.kafka.changes import FeedSettings, publish_changes
+    from namesakes_services.kafka.changes import changes_topic, publish_changes
+    from namesakes_services.kafka.settings import KafkaSettings
 
-    settings = FeedSettings.load(db=db, kafka=kafka, changes_topic=topic)
-    published = asyncio.run(publish_changes(settings, after, _PAUSE if follow else None))
-    print(f"Published {counted(published, 'change')} to {settings.topic}.")
+    settings = KafkaSettings.load(db=db, kafka=kafka)
+    topic = changes_topic(settings, topic)
+    published = asyncio.run(publish_changes(settings, topic, after, _PAUSE if follow else None))
+    print(f"Published {counted(published, 'change')} to {topic}.")
 
 
 def _print_change(change: "Change") -> None:

@@ -16,19 +16,20 @@ from namesakes_services.kafka.settings import KafkaName, KafkaSettings
 log = logging.getLogger(__name__)
 
 
-class FeedSettings(KafkaSettings, frozen=True, kw_only=True):
-    changes_topic: KafkaName | None = None
-
-    @property
-    def topic(self) -> str:
-        return self.changes_topic or f"{self.kafka_prefix.rstrip('.')}.changes"
-
-
-async def publish_changes(settings: FeedSettings, after: int | None, pause: float | None) -> int:
-    """Return how many changes were published. With a `pause`, wait for more instead, and outlast outages."""
-    topic = settings.topic
+def changes_topic(settings: KafkaSettings, chosen: str | None) -> str:
+    try:
+        topic: str = msgspec.convert(chosen or f"{settings.kafka_prefix.rstrip('.')}.changes", KafkaName)
+    except msgspec.ValidationError:
+        raise NamesakesError(
+            "A topic's name is up to 230 letters, digits, dots, hyphens and underscores."
+        ) from None
     if topic in (route.source for route in settings.routes):
         raise NamesakesError(f"The topic {topic} carries pages. Choose another for the changes.")
+    return topic
+
+
+async def publish_changes(settings: KafkaSettings, topic: str, after: int | None, pause: float | None) -> int:
+    """Return how many changes were published. With a `pause`, wait for more instead, and outlast outages."""
     with Database.open(settings) as db:
         async with open_admin(settings) as admin:
             wanted = topic, settings.kafka_partitions, {"cleanup.policy": "delete"}

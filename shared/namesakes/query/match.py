@@ -21,9 +21,9 @@ from namesakes.store.recipes import recorded_recipe
 from namesakes.weigh.vectors import vector_of
 
 MOST_TEXT = 100_000  # characters
-ENOUGH = 0.25  # the least score that is an answer
+ENOUGH = 0.2  # the least score that is an answer
 # The log odds for each of `features`, fitted by benchmarks/matching.py under the default method.
-WEIGHTS = (1.6, -0.9, -0.79, -2.66, 5.87)
+WEIGHTS = (1.14, -0.76, -1.39, -3.12, 1.18, 1.49, 5.76)
 _NO_EVIDENCE, _FEW = 0.005, 5
 
 
@@ -67,20 +67,29 @@ def match(db: Database, name: str, text: str, limit: int = 5) -> Match:
 
 
 def features(shelf: Shelf) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    """The counted people who have something in common with the shelf's query, and a row for each.
-
-    A row has the logarithms of the summed similarity, of the person's pages and of the number of people,
-    then whether a fact conflicts, and 1.
-    """
+    """The counted people who have something in common with the shelf's query, and a row for each."""
+    query, similarities = len(shelf), shelf.similarities(len(shelf))
     ids, person, sizes = np.unique(shelf.people, return_inverse=True, return_counts=True)
-    evidence = np.bincount(person, shelf.similarities(len(shelf)), len(ids))
+    evidence = np.bincount(person, similarities, len(ids))
+    standing = evidence / np.sqrt(sizes)
     counted = np.bincount(person, ~shelf.absent, len(ids)) > 0
-    kept = counted & (evidence > 0)
-    ids, query, ones = ids[kept], np.array([len(shelf)]), np.ones(np.count_nonzero(kept))
-    stating = shelf.index.traits.facts[query].any()
-    conflicts = [stating and bool(shelf.conflicts(query, shelf.nodes_of(id_))) for id_ in ids.tolist()]
-    logs = np.log([evidence[kept] + _NO_EVIDENCE, sizes[kept], ones * (counted.sum() + _FEW)])
-    return ids, np.column_stack([*logs, conflicts, ones])
+    kept = np.flatnonzero(counted & (evidence > 0))
+    vector, rows = shelf.index.vectors[query], np.empty((len(kept), len(WEIGHTS)))
+    for row, at in zip(rows, kept.tolist(), strict=True):
+        nodes = np.flatnonzero(person == at)
+        shared, _ = shelf.index.evidence(query, int(nodes[similarities[nodes].argmax()]))
+        found = vector.weights[vector.hashes.searchsorted(shared)]
+        row[:] = (
+            np.log(evidence[at] + _NO_EVIDENCE),
+            np.log(sizes[at]),
+            np.log(np.count_nonzero(counted) + _FEW),
+            bool(shelf.conflicts(np.array([query]), nodes)),
+            standing[at] / standing.sum(),
+            # A few facts are never very similar to a whole page, but the page may have them all.
+            (found @ found) / (vector.weights @ vector.weights),
+            1,
+        )
+    return ids[kept], rows
 
 
 def query_vector(name: str, text: str, recipe: Recipe) -> Vector:

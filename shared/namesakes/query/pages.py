@@ -42,7 +42,7 @@ def pages_of(db: Database, person_id: int, limit: int = 50, offset: int = 0) -> 
     """The newest first."""
     with db.read() as connection:
         theirs = select(pages.c.id).where(pages.c.person_id == find_person(connection, person_id).id)
-        newest = theirs.order_by(pages.c.fetched_at.desc(), pages.c.id)
+        newest = theirs.order_by(pages.c.fetched_at.desc(), pages.c.confidence.desc(), pages.c.id)
         ids = connection.scalars(newest.limit(bounded(limit)).offset(bounded(offset))).all()
         found = read_pages(connection, ids)
     return [found[id_] for id_ in ids]

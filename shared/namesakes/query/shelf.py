@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 from sqlalchemy import Connection, select
 
@@ -44,7 +45,8 @@ class Shelf:
         self.page_ids = np.array([row.id for row in rows], np.int64)
         self.people = np.array([row.person_id for row in rows], np.int64)
         self.absent = np.array([row.mention == Role.ABSENT for row in rows], bool)
-        self.index = Index(recipe.method.similarity)
+        similarity = recipe.method.similarity  # which discounts a short page, but a query is short on purpose
+        self.index = Index(replace(similarity, least_norm=0) if query else similarity)
         vectors: dict[bytes, Vector | None] = {row.url_key: decode(row.vector, Vector) for row in rows}
         self.rules: dict[int, Rule] = load_rules(connection, [name_id]).get(name_id, {})
         apply_listed(self.rules.values(), vectors)
