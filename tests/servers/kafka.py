@@ -3,6 +3,7 @@
 import fcntl
 import hashlib
 import os
+import shlex
 import shutil
 import subprocess
 import tempfile
@@ -22,7 +23,7 @@ class KafkaServer:
     """
 
     def __init__(self, properties=None):
-        self._java = ["java", "-Xmx512m", *QUICK_START, "-cp", f"{_jars()}/*"]
+        self._java = _java()
         self.bootstrap, controller = (f"127.0.0.1:{port}" for port in free_ports(2))
         self.process = None
         self.format_options = []
@@ -76,6 +77,18 @@ class KafkaServer:
         (self.folder / "server.properties").write_text("".join(lines))
         arguments = "kafka.tools.StorageTool format -c server.properties -t bmFtZXNha2VzLXRlc3QtMQ"
         _run([*self._java, *arguments.split(), *self.format_options], cwd=self.folder)
+
+
+def write_groups_tool(folder):
+    """Kafka's own kafka-consumer-groups.sh, which like this one only starts a class."""
+    main = "org.apache.kafka.tools.consumer.group.ConsumerGroupCommand"
+    script = folder / "kafka-consumer-groups.sh"
+    script.write_text(f'#!/bin/sh\nexec {shlex.join(_java())} {main} "$@"\n')
+    script.chmod(0o755)
+
+
+def _java():
+    return ["java", "-Xmx512m", *QUICK_START, "-cp", f"{_jars()}/*"]
 
 
 def _jars():

@@ -22,7 +22,7 @@ class PostgresServer:
     """
 
     def __init__(self, durable=False):
-        self.binaries = _binaries()
+        self.binaries = binaries()
         self.durable = durable
         (self.port,) = free_ports(1)
         self.url = f"postgresql://postgres:test-password@127.0.0.1:{self.port}/postgres"
@@ -94,7 +94,7 @@ def new_database(server_url):
         execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
-def _binaries():
+def binaries():
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))  # Debian keeps them off the PATH
     initdb = shutil.which("initdb") or (debian and debian[-1])
     if not initdb:
