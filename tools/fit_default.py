@@ -24,25 +24,26 @@ from namesakes.evaluate.corpus import read_set
 from namesakes.extract.context import find_context
 from namesakes.extract.document import Document
 from namesakes.messages import Context
-from namesakes.methods.method import DEFAULT, Confidence, Nearness, Odds, load_method
+from namesakes.methods.method import DEFAULT, Confidence, load_method
 from namesakes.methods.recipe import make_recipe
 from namesakes.weigh.nearness import weigh_contexts
 
 METHOD, FOLDS = load_method(DEFAULT), 5
 START = {"far_from_name": -0.5, "far_from_mention": -0.5} | dict.fromkeys(
-    ("same_line", "line_length", "idf", "capital", "pair", "capital_pair", "number_pair"), 0.5
+    ("same_line", "line_length", "capital", "pair", "capital_pair", "number_pair"), 0.5
 )
-# A logistic fit of the odds does not carry over to crowded names, so they are chosen from a grid. Two pages
-# under the rarest name must stay apart at a similarity of 0.04, which one everyday word can give.
+# A logistic fit of the odds does not carry over to crowded names, so three are chosen from a grid. Its
+# last axis is the similarity at which two pages under the rarest name merge: everyday words give up to 0.04.
 GRID = [
-    Odds(evidence=1.7, smaller=smaller, larger=larger, clusters=clusters, commonness=commonness,
-         conflict=-8.0,
-         constant=round(0.4 - 1.7 * math.log(least) - clusters * math.log(12) + 2 * commonness, 2))
-    for (smaller, larger), clusters, commonness, least in product(
-        [(-1.15, -0.6), (-1.4, -0.5), (-0.9, -0.7)], [-0.2, -0.4, -0.6], [-0.1, -0.25, -0.4], [0.04, 0.05]
+    replace(
+        METHOD.clustering.odds,
+        clusters=clusters,
+        commonness=commonness,
+        constant=round(0.4 - 1.7 * math.log(least) - clusters * math.log(12) + 2 * commonness, 2),
     )
-]  # fmt: skip
-SHARES = dict.fromkeys(SETS, 1.0) | {"small": 0.5, "mixed": 0.3}  # of each kind of task, in any fit
+    for clusters, commonness, least in product([-0.2, -0.35, -0.5], [-0.2, -0.35, -0.5], [0.04, 0.045, 0.05])
+]
+SHARES = {"web": 1, "snippets": 1, "news": 0.3, "crowd": 0.3, "small": 0.3, "mixed": 0.1}  # of a fit
 
 
 class Page(NamedTuple):
@@ -108,9 +109,8 @@ def varied(method, **sections):
 
 
 def with_terms(terms):
-    nearness = Nearness(
-        **dict(zip(START, map(float, terms), strict=True)), phrase=METHOD.weighting.nearness.phrase
-    )
+    """`idf` and `phrase` are set and not fitted: docs/accuracy.md says why."""
+    nearness = replace(METHOD.weighting.nearness, **dict(zip(START, map(float, terms), strict=True)))
     return varied(METHOD, weighting={"nearness": nearness})
 
 
@@ -259,7 +259,7 @@ def ablate(tasks, method):
         "No capitals": [terms(capital=0, capital_pair=0)],
         "No pairs": [varied(method, units={"pairs": False})],
         "No floor under the norm": [varied(method, similarity={"least_norm": 0})],
-        "No templates": [varied(method, similarity={"templates": 0})],
+        "No templates": [varied(method, similarity={"templates": False})],
         "No copies": [varied(method, similarity={"copy": 1})],
         "No conflicting facts": [odds(conflict=0)],
         "No rule for lists of bearers": [method, traits(several=False)],

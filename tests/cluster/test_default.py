@@ -11,6 +11,7 @@ from namesakes.cluster.neighbours import NEIGHBOURS
 from namesakes.cluster.partition import UNCONSTRAINED, Constraints
 from namesakes.messages import Role, Traits, Vector
 from namesakes.methods.method import load_method
+from namesakes.store.tables import suggestions
 from tests.pipeline.local import Local, by_person, page
 
 VET = "is a veterinary surgeon who treats racehorses at the Kelvane Equine Hospital in Drumbleton"
@@ -100,6 +101,73 @@ def test_the_common_words_of_another_language_merge_nobody(local, texts):
     assert list(local.people()) == ["1", "2"]
 
 
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("said on Tuesday that heart failure is rising among the patients of the largest hospital, and "
+         "that far too few of them are seen by a specialist before it is too late to do much for them",
+         "plays the guitar in a band that released its second album on Tuesday, after two years spent on the "
+         "road and a long winter in a studio that they had built themselves in a disused barn"),
+        ("has more than 20 years of experience as a family lawyer and is a graduate of Duke University",
+         "has more than 15 years of experience as an architect and is a graduate of Rice University"),
+        ("is a teacher in Leeds. She lives with her husband and two children and enjoys walking",
+         "is an engineer in Seattle. She lives with her husband and two dogs and enjoys cooking"),
+        ("hat am Montag ihre Praxis in Bremen eröffnet. Seit vielen Jahren heilt sie vor allem Kinder",
+         "hat am Montag ihren Vertrag in Augsburg verlängert. Seit vielen Jahren boxt sie vor allem"),
+    ],
+)  # fmt: skip
+def test_everyday_words_do_not_merge_short_pages_under_a_rare_name(local, texts):
+    local.run(*(says(path, text) for path, text in zip("12", texts, strict=True)))
+    assert list(local.people()) == ["1", "2"]
+
+
+def test_one_sentence_is_enough_when_it_says_who(local):
+    texts = "is a dentist in Leeds", "has retired as a dentist in Leeds", "is a senator from Ohio"
+    local.run(*(says(path, text) for path, text in zip("123", texts, strict=True)))
+    assert sorted(local.people()) == ["12", "3"]
+
+
+@pytest.mark.parametrize("name", ["Ada Quill", "Wei Li"])  # "li" is in the host, which is not their own
+def test_a_template_with_slots_merges_nobody_on_any_subdomain(local, name):
+    entries = [
+        ("uk", "plumber", "Dayton", 45),
+        ("de", "dentist", "Tucson", 61),
+        ("www", "welder", "Bangor", 33),
+    ]
+    template = (
+        "- {1} - {2} | Zorbalink\n{name} is {3} years old and currently lives in {2}. Records show that "
+        "she works as a {1} and has been registered to vote in {2}. See the profile of {name} on Zorbalink "
+        "and unlock verified contact details, court records and relatives with a premium subscription"
+    )
+    local.run(
+        *(
+            page("", name=name, text=f"{name} {template.format(*entry, name=name)}.")
+            | {"url": f"https://{entry[0]}.zorbalink.co.uk/{entry[3]}"}
+            for entry in entries
+        )
+    )
+    assert len(by_person(local.rows())) == 3
+
+
+def test_a_list_of_bearers_suggests_no_merge_between_them(local):
+    roster = f"<ul><li>Ada Quill, who {VET}<li>Ada Quill, poet, who {POET}</ul>"
+    local.run(says("1", VET), says("2", POET), page("3", text="", html=roster))
+    assert len(local.people()) == 2
+    with local.db.read() as connection:
+        assert connection.execute(suggestions.select()).all() == []
+
+
+def test_chinese_pages_merge_on_what_they_say_of_the_person(local):
+    interview = "他在接受记者采访时表示，今年的情况都很好。他认为，大家的支持非常重要。"
+    texts = (
+        f"王伟是北京协和医院的心脏外科医生，已经完成了三百多例心脏手术。{interview}",
+        "北京协和医院心脏外科主任医生王伟昨天介绍，一名八岁患者的心脏手术取得成功，目前已经出院。",
+        f"王伟是上海申花足球队的前锋，出生于山东青岛，球队的目标是联赛冠军。{interview}",
+    )
+    local.run(*(page(path, name="王伟", text=text) for path, text in zip("123", texts, strict=True)))
+    assert sorted(local.people()) == ["12", "3"]
+
+
 def vectors(chance, count, topics):
     """Few distinct weights, so that similarities tie."""
     for _ in range(count):
@@ -145,3 +213,17 @@ def test_constraints_hold(seed):
     assert all(len(set(labels[group])) == 1 for group in constraints.together)
     assert all(set(labels[ours]).isdisjoint(labels[theirs]) for ours, theirs in constraints.apart)
     assert len(set(labels)) < 12
+
+
+def test_a_cannot_link_holds_between_large_clusters_and_for_a_list_of_bearers():
+    """Two halves of one person, each of which uses up its pages' neighbours, and a list like the first."""
+    chance, pages = random.Random(0), {}
+    for n in range(81):
+        units = [*range(10), *sorted(chance.sample(range(100 + n % 2 * 20, 120 + n % 2 * 20), 12))]
+        traits = Traits(site=n, several=n == 80)
+        pages[bytes([n])] = Vector(
+            np.array(units, np.uint64), np.ones(22, np.float32), Role.ABOUT, (), traits
+        )
+    assert len(set(grouped(pages).labels)) == 1
+    labels = grouped(pages, Constraints(apart=[([0], [1]), ([80], [0, 1])])).labels
+    assert len({labels[0], labels[1], labels[80]}) == 3

@@ -22,11 +22,11 @@ class Edges(NamedTuple):
         """One edge for each two labels, in order and with the lower label first."""
         firsts, seconds = labels[self.firsts], labels[self.seconds]
         low, high = np.minimum(firsts, seconds), np.maximum(firsts, seconds)
-        kept = np.flatnonzero(low != high)
+        kept = (low != high).nonzero()[0]
         pairs = (low * len(labels) + high)[kept]
         order = pairs.argsort(kind="stable")  # so that sums are always made in one order
         pairs, kept = pairs[order], kept[order]
         new = np.ones(len(pairs), bool)
         new[1:] = pairs[1:] != pairs[:-1]
         heads = kept[new]
-        return Edges(low[heads], high[heads], combine.reduceat(self.weights[kept], np.flatnonzero(new)))
+        return Edges(low[heads], high[heads], combine.reduceat(self.weights[kept], new.nonzero()[0]))

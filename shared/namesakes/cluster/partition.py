@@ -32,7 +32,9 @@ class Partition:
 
     def merge(self, first: int, second: int) -> bool:
         """Join two pages' groups, unless that would break a cannot-link. Say whether they are now one."""
-        low, high = sorted((self._find(first), self._find(second)))
+        low, high = self.find(first), self.find(second)
+        if low > high:
+            low, high = high, low
         if low != high and high in self._sides:
             if self._parted(low, high):
                 return False
@@ -61,7 +63,7 @@ class Partition:
     def _parted(self, first: int, second: int) -> bool:
         return any(side ^ 1 in self._sides.get(first, ()) for side in self._sides[second])
 
-    def _find(self, node: int) -> int:
+    def find(self, node: int) -> int:
         parents = self._parents
         while parents[node] != node:
             parents[node] = parents[parents[node]]

@@ -12,6 +12,7 @@ Block = NDArray[np.float32]  # of similarities, with a row for each of some page
 FactRows = NDArray[np.uint64]  # a column for each of `Facts`
 
 COPY = 1.0  # the similarity of copies, which no other pair reaches while copies are looked for
+_BESIDE_SLOTS = 0.12  # a template's words next to its slots are not verbatim, and may add this much again
 _STORY = 12  # units: two pages with fewer are too short to be called copies
 _SAME_ENTRY = 0.98  # the similarity above which two pages of one site are copies all the same
 
@@ -38,7 +39,7 @@ class TraitTable:
         copies = (self._sites[ours] != self._sites[others]) | (block[places, others] > _SAME_ENTRY)
         copies &= self._long[ours] & self._long[others] & ~conflict(self.facts[ours], self.facts[others])
 
-        block -= choices.templates * verbatim
+        block -= verbatim + np.minimum(verbatim, _BESIDE_SLOTS)
         block *= substance[rows, None] * substance
         np.clip(block, 0, choices.copy, block)
         block[places[copies], others[copies]] = COPY

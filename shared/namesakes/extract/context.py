@@ -24,7 +24,7 @@ from namesakes.names.name import parse_name
 
 LONG_LINE = 180  # characters: a shorter line is more likely a menu, a label or an entry in a list
 _MOST_TOKENS = 20_000  # so that a message fits any broker
-_FARTHEST, _FARTHEST_IN_HEAD = 2500, 200  # characters
+_FARTHEST, _FARTHEST_IN_HEAD = 2500, 50  # characters; all of a title or snippet is near the name
 _APART = 1 << 20  # puts the head out of the body's reach
 _NER_TOKENS = 30  # the nearest
 _PROSE, _AROUND = 6, 12  # running text has six lower-case words within twelve tokens of the name

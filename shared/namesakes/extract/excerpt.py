@@ -1,13 +1,17 @@
 """The part of a document that can describe the person: its head, and the text near the name."""
 
+import re
 from itertools import accumulate
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from namesakes.extract.document import Document, whole_words
 from namesakes.names.mentions import Form, Mention
 
 REACH = 400  # characters
 _LONGEST = 60_000  # characters, so that sixteen bits can number its lines
+_ADDRESS = re.compile(r"^[^/]*//[^/]*|(?:\.\w{2,5})?(?:[?#].*)?$")  # all of a URL but its path's words
+_WORD = 30  # characters: how far in from an edge a space is looked for
 _MOST_MENTIONS = 100  # in the body; a page with more has said enough by then
 
 
@@ -27,6 +31,8 @@ class Excerpt(NamedTuple):
 
 def excerpt_of(document: Document) -> Excerpt:
     text, body_at = document.text, document.body_at
+    if body_at == len(text):  # a search result says so little that the words of its address help
+        text += " ".join(unquote(_ADDRESS.sub("", document.url)).lower().split())
     # A relative's name marks the place to read only when the person's own is missing.
     ours = [m for m in document.mentions if m.form is not Form.OTHER]
     in_head = [at for m in ours if m.start < body_at for at in (m.start, m.end)]
@@ -36,7 +42,8 @@ def excerpt_of(document: Document) -> Excerpt:
     named: list[int] = []
     for group in _passages(mentions[:_MOST_MENTIONS]) or [[]]:
         first, last = (group[0].start, group[-1].end) if group else (body_at, body_at)
-        start, end = whole_words(text, max(body_at, first - REACH), last + REACH, first, last)
+        start, end = max(body_at, first - REACH), last + REACH
+        start, end = whole_words(text, start, end, start + _WORD, end - _WORD)
         end = min(end, start + _LONGEST - length)
         for mention in group:
             if mention.end > end:

@@ -81,8 +81,7 @@ class Weighting(_Choices, frozen=True, kw_only=True):
 class Similarity(_Choices, frozen=True, kw_only=True):
     measure: Literal["cosine", "overlap"] = "cosine"
     least_norm: Annotated[float, Meta(ge=0)] = 0  # a page with less to say counts as having this norm
-    # Less this many times the part from the words that two pages of one site have verbatim in common.
-    templates: Annotated[float, Meta(ge=0)] = 0
+    templates: bool = False  # discount the words that two pages of one site have verbatim in common
     copy: Share = 1  # pages more similar than this are copies
 
 
