@@ -69,10 +69,11 @@ def run(pages, watching, filed):
     return cost
 
 
-def beside_short(kind, runs):
-    """Start-up is a run on one page, and is taken off."""
+def beside_short(kind, runs, step):
+    """On one page in `step`. Start-up is a run on one page, and is taken off."""
     nameless = ({k: v for k, v in page.items() if k != "name"} for page in inputs.read(inputs.web()))
-    pages = inputs.written("web-nameless", nameless)
+    pages = inputs.written(f"web-nameless-{step}", islice(nameless, 0, None, step))
+    total = len(range(0, WEB_PAGES, step))
     first = inputs.written("web-nameless-first", islice(inputs.read(pages), 1))
     with tempfile.TemporaryDirectory() as top:
         folders, filed = [Path(top, "short"), Path(top, kind)], {}
@@ -84,20 +85,21 @@ def beside_short(kind, runs):
         costs = medians(runs, *jobs)
     paces = []
     for name, start, whole in zip(("short", kind), costs[::2], costs[1::2], strict=True):
-        paces.append((whole.cpu - start.cpu) / (WEB_PAGES - 1) * 1000)
+        paces.append((whole.cpu - start.cpu) / (total - 1) * 1000)
         print(
             f"run, {name}: start-up {start.cpu:.1f} CPU s, then {paces[-1]:.2f} ms and "
-            f"{filed[name, pages] / WEB_PAGES:.1f} names a page, {whole.megabytes:.0f} MB; "
+            f"{filed[name, pages] / total:.1f} names a page, {whole.megabytes:.0f} MB; "
             f"ratio {paces[-1] / paces[0]:.2f}"
         )
 
 
 def paired(runs):
-    beside_short("paired", runs)
+    beside_short("paired", runs, 1)
 
 
 def notable(runs):
-    beside_short("notable", runs)
+    """All the pages would take several minutes a run."""
+    beside_short("notable", runs, 10)
 
 
 if __name__ == "__main__":

@@ -50,7 +50,7 @@ def make_filing(origin: Origin, page: Page, name: Name, document: Document) -> F
         snippet=document.snippet(),
         matched_by=matched_by,
         version=Version(spelled, page.fetched_at, xxh3_128_digest(content)),
-        document=zstandard.compress(content, 1),
+        document=bytes(memoryview(zstandard.compress(content, 1))),  # its own buffer has the size of the text
     )
 
 
