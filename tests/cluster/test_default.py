@@ -7,7 +7,7 @@ import pytest
 
 from namesakes.cluster.algorithms import make_grouper
 from namesakes.cluster.index import Index
-from namesakes.cluster.neighbours import NEIGHBOURS
+from namesakes.cluster.neighbours import FLOOR, NEIGHBOURS, Neighbours
 from namesakes.cluster.partition import UNCONSTRAINED, Constraints
 from namesakes.messages import Role, Traits, Vector
 from namesakes.methods.method import load_method
@@ -194,6 +194,16 @@ def test_adding_replacing_and_removing_pages_equals_starting_afresh(seed):
         pages = {key: vector for key, vector in (pages | changes).items() if vector}
         ours, afresh = grouper.regroup(index, index.update(changes), UNCONSTRAINED), grouped(pages)
         np.testing.assert_equal(tuple(ours), tuple(afresh))
+
+
+def test_a_crowded_name_keeps_each_pages_strongest_neighbours():
+    chance, index, neighbours = random.Random(0), Index(METHOD.similarity), Neighbours()
+    pages = {n.to_bytes(2): vector for n, vector in enumerate(vectors(chance, 1601, 60))}
+    neighbours.update(index, change := index.update(pages))
+    block = np.vstack([block for _, block in index.similarities(change.fresh)])
+    best = np.argsort(-block, axis=1, kind="stable")[:, :NEIGHBOURS]
+    expected = {(min(a, b), max(a, b)) for a, row in enumerate(best) for b in row if block[a, b] > FLOOR}
+    assert set(zip(*neighbours.edges()[:2], strict=True)) == expected
 
 
 def test_a_person_with_far_more_pages_than_neighbours_stays_whole():

@@ -12,7 +12,7 @@ from namesakes.methods.method import Similarity
 
 Nodes = NDArray[np.intp]
 
-_BLOCK = 1 << 20  # similarities held at once
+_BLOCK = 1 << 18  # similarities held at once
 
 
 class Change(NamedTuple):
@@ -107,12 +107,12 @@ class Index:
         counts = units.searchsorted(vector.hashes, "right") - firsts
         hits = (firsts - counts.cumsum() + counts).repeat(counts)
         hits += np.arange(len(hits))
-        others, parts = nodes[hits], self._combine(vector.weights.repeat(counts), weights[hits])
+        others, parts = nodes.take(hits), self._combine(vector.weights.repeat(counts), weights.take(hits))
         norms = self._combine(self._norms[node], self._norms)
         out[0] = np.bincount(others, parts, len(self)) / norms
         if self._similarity.templates and vector.echoes is not None and self.traits.crowded[node]:
-            echoed = np.flatnonzero(vector.echoes.repeat(counts) == echoes[hits])
-            out[1] = np.bincount(others[echoed], parts[echoed], len(self)) / norms
+            echoed = (vector.echoes.repeat(counts) == echoes.take(hits)).nonzero()[0]
+            np.add.at(out[1], others[echoed], (parts[echoed] / norms[others[echoed]]).astype(np.float32))
 
 
 def _postings(vectors: Sequence[Vector], nodes: Nodes) -> Postings:

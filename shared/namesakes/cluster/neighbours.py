@@ -8,6 +8,7 @@ from namesakes.cluster.index import Change, Index, Nodes
 
 NEIGHBOURS = 24
 FLOOR = 0.005  # a similarity that unrelated pages reach by chance
+_STRETCH = 32  # pages
 
 # A neighbour is one number, so that the greater is the better: the bits of its similarity, and below
 # them its node, inverted so that a tie goes to the lower. 0 is none.
@@ -38,10 +39,11 @@ class Neighbours:
         settled &= ~fresh
         others = np.flatnonzero(settled)
         for rows, block in index.similarities(np.flatnonzero(~settled)):
-            table[rows] = _best(_pack(np.arange(len(index)), block))
-            offers = _pack(rows[fresh[rows]], block[fresh[rows]][:, others].T)
-            taken = offers.max(axis=1, initial=0) > table[others].min(axis=1)
-            table[others[taken]] = _best(np.hstack([table[others[taken]], offers[taken]]))
+            table[rows] = _strongest(block)
+            if len(others):
+                offers = _pack(rows[fresh[rows]], block[fresh[rows]][:, others].T)
+                taken = offers.max(axis=1, initial=0) > table[others].min(axis=1)
+                table[others[taken]] = _best(np.hstack([table[others[taken]], offers[taken]]))
 
     def edges(self) -> Edges:
         """The pairs in which either page has the other as a neighbour."""
@@ -59,6 +61,17 @@ def _pack(nodes: Nodes, strengths: NDArray[np.float32]) -> Packed:
 
 def _unpack(packed: Packed) -> tuple[Nodes, NDArray[np.float32]]:
     return (~packed & _NODE).astype(np.intp), (packed >> np.uint64(32)).astype(np.uint32).view(np.float32)
+
+
+def _strongest(block: NDArray[np.float32]) -> Packed:
+    """Each row's best neighbours. In a long row, they lie in the stretches that have the highest peaks."""
+    size = block.shape[1]
+    if size <= 2 * _STRETCH * NEIGHBOURS:
+        return _best(_pack(np.arange(size), block))
+    starts = np.arange(0, size, _STRETCH)
+    starts, peaks = _unpack(_best(_pack(starts, np.maximum.reduceat(block, starts, axis=1))))
+    nodes = (np.where(peaks > 0, starts, size)[..., None] + np.arange(_STRETCH)).reshape(len(block), -1)
+    return _best(_pack(nodes, np.take_along_axis(block, np.minimum(nodes, size - 1), 1) * (nodes < size)))
 
 
 def _best(packed: Packed) -> Packed:

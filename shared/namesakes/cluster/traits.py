@@ -34,12 +34,13 @@ class TraitTable:
         """Discount what one site's pages have in common and pages of little substance, and mark copies."""
         if choices.copy == 1 and not (choices.templates or choices.least_norm):
             return
-        places, others = np.nonzero(block > choices.copy)
+        places, others = np.divmod(np.flatnonzero(block > choices.copy), block.shape[1])
         ours = rows[places]
         copies = (self._sites[ours] != self._sites[others]) | (block[places, others] > _SAME_ENTRY)
         copies &= self._long[ours] & self._long[others] & ~conflict(self.facts[ours], self.facts[others])
 
-        block -= verbatim + np.minimum(verbatim, _BESIDE_SLOTS)
+        echoed = np.divmod(np.flatnonzero(verbatim > 0), block.shape[1])
+        block[echoed] -= verbatim[echoed] + np.minimum(verbatim[echoed], _BESIDE_SLOTS)
         block *= substance[rows, None] * substance
         np.clip(block, 0, choices.copy, block)
         block[places[copies], others[copies]] = COPY
