@@ -42,3 +42,10 @@ def test_the_snippet_is_whole_words_around_the_first_mention():
     snippet = filed(text).filing.snippet
     assert 280 <= len(snippet) <= 300
     assert set(snippet.split()) == {"alpha", "Dr", "ADA", "QUILL", "spoke.", "omega"}
+
+
+@pytest.mark.parametrize("filler", ["山川草木", "menu\n\n"])
+def test_text_with_few_spaces_is_not_cut_back_to_the_last_one(filler):
+    filing = filed(f"{filler * 60_000} Ada Quill {filler * 60_000}").filing
+    assert len(filing.snippet) > 280
+    assert len(Document.unpack(filing.document).body.encode()) > 0.95 * TEXT_BYTES

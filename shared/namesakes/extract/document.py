@@ -8,6 +8,7 @@ from msgspec import Struct, msgpack
 from namesakes.names.mentions import Mention
 
 _SNIPPET = 300
+_WORD = 30  # characters: some scripts have no spaces, so look no further for one
 
 
 class Document(Struct, frozen=True, array_like=True):
@@ -41,9 +42,11 @@ class Document(Struct, frozen=True, array_like=True):
 
 
 def whole_words(text: str, start: int, end: int, keep_start: int, keep_end: int) -> tuple[int, int]:
-    """Narrow a span to white space, where there is some outside the part to keep."""
+    """Narrow a span to white space, where there is some near its edges and outside the part to keep."""
     if start > 0 and not text[start - 1].isspace():
-        start = max(start, text.find(" ", start, keep_start))
-    if end < len(text) and (space := text.rfind(" ", keep_end, end + 1)) >= 0:
-        end = space
+        near = min(keep_start, start + _WORD)
+        start = min((at for space in " \n" if (at := text.find(space, start, near)) >= 0), default=start)
+    if end < len(text):
+        near = max(keep_end, end - _WORD)
+        end = max((at for space in " \n" if (at := text.rfind(space, near, end + 1)) >= 0), default=end)
     return start, end
