@@ -114,6 +114,10 @@ def test_the_common_words_of_another_language_merge_nobody(local, texts):
          "is an engineer in Seattle. She lives with her husband and two dogs and enjoys cooking"),
         ("hat am Montag ihre Praxis in Bremen eröffnet. Seit vielen Jahren heilt sie vor allem Kinder",
          "hat am Montag ihren Vertrag in Augsburg verlängert. Seit vielen Jahren boxt sie vor allem"),
+        ("rief die Polizei, nachdem in der Nacht ihr Laden in Bremen aufgebrochen worden war. Der Schaden "
+         "liegt bei mehreren tausend Euro, wie die Beamten am Morgen mitteilten",
+         "wurde nach Angaben der Polizei am Morgen bei einem Unfall in Passau leicht verletzt. Sie kam in "
+         "ein Krankenhaus, das sie noch in der Nacht wieder verlassen konnte"),
     ],
 )  # fmt: skip
 def test_everyday_words_do_not_merge_short_pages_under_a_rare_name(local, texts):
