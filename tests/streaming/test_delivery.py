@@ -1,5 +1,6 @@
 """The ways in which a Faust agent can lose a message, tried on the batch loop with a scripted stage."""
 
+import asyncio
 import json
 import random
 import signal
@@ -11,6 +12,7 @@ from aiokafka import TopicPartition
 from aiokafka.admin import RecordsToDelete
 
 from namesakes_services.agents.cursor import MAX_HELD, MAX_HELD_BYTES
+from namesakes_services.kafka.reading import new_consumer
 from tests.servers.process import free_ports
 from tests.streaming.deployment import get
 
@@ -86,6 +88,28 @@ def test_sigterm_in_an_outage_leaves_the_batch_for_the_next_worker(deployment):
     deployment.wait_until(lambda: "The database is away." in worker.output)
     assert worker.stop(signal.SIGTERM) == 0
     assert backlog(deployment).lag == 1
+
+
+def test_sigterm_in_a_rebalance_is_a_clean_stop(deployment):
+    """As when a stage is scaled down. Faust takes the end of its fetcher in a rebalance for a crash."""
+    leaving, slow = (relay(deployment, kafka_session_seconds=20) for _ in range(2))
+    deployment.wait_until(lambda: all("started" in worker.output for worker in (leaving, slow)))
+    deployment.produce(numbered(100))
+    relayed(deployment)
+    slow.child.send_signal(signal.SIGSTOP)  # the next rebalance waits for it
+
+    async def join_and_signal():
+        route = deployment.settings.routes[0]
+        async with new_consumer(deployment.settings, group_id=route.group) as third:
+            third.subscribe([route.source])
+            await asyncio.sleep(3)  # for a heartbeat to tell of the rebalance
+            leaving.child.send_signal(signal.SIGTERM)
+            await asyncio.sleep(1)
+            slow.child.send_signal(signal.SIGCONT)
+
+    asyncio.run(join_and_signal())
+    assert leaving.child.wait(60) == 0, leaving.output
+    assert "Traceback" not in leaving.output
 
 
 def test_rebalances_lose_nothing_while_a_batch_is_in_hand(deployment):

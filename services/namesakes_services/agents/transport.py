@@ -94,6 +94,9 @@ class Consumer(driver.Consumer):
                     await self._deliver()
                 else:
                     await self.can_resume_flow.wait()
+        except asyncio.CancelledError:
+            if not fetcher.should_stop:  # in a rebalance, Faust would take its own stop for a crash
+                raise
         except Exception as error:
             self._on_failure(error)
 
