@@ -21,6 +21,7 @@ from namesakes.store.watchlist import cover, watched_keys
 from namesakes.store.writer import Writer
 
 _RECORDS, _BYTES = 2_000, 30_000_000  # clustered at once
+_OBJECTS = 3_000  # bytes that a page takes beside its text and vector
 
 
 @dataclass
@@ -83,7 +84,7 @@ def _gathered(batches: Iterable[Prepared]) -> Iterator[Prepared]:
         gathered.pages.extend(pages)
         gathered.outcomes.extend(outcomes)
         gathered.unweighed.extend(unweighed)
-        size += sum(len(page.filing.document) + 28 * len(page.vector.hashes) for page in pages)
+        size += sum(_OBJECTS + len(page.filing.document) + 36 * len(page.vector.hashes) for page in pages)
         size += sum(len(outcome.reject.record.data) for outcome in outcomes if outcome.reject)
         if size >= _BYTES or len(gathered.outcomes) >= _RECORDS:
             yield gathered

@@ -68,7 +68,9 @@ def _extractor(db: Database, recipe: Recipe, settings: Settings) -> Stage:
 
 def _weighter(recipe: Recipe) -> Stage:
     def work(records: Sequence[Record]) -> list[Outgoing]:
-        pages = [_outdated(r, recipe) or weigh([decode(r.data, Extracted)], recipe)[0] for r in records]
+        redone = [_outdated(record, recipe) for record in records]
+        current = [decode(r.data, Extracted) for r, page in zip(records, redone, strict=True) if not page]
+        pages = [*filter(None, redone), *weigh(current, recipe)]
         return [Outgoing(page.filing.name_key.encode(), encode(page)) for page in pages]
 
     return work

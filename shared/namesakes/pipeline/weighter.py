@@ -6,11 +6,12 @@ from namesakes.extract.document import Document
 from namesakes.messages import Extracted, Filing, Weighted
 from namesakes.methods.recipe import Recipe
 from namesakes.weigh.vectors import vector_of
-from namesakes.weigh.weights import weigh_units
+from namesakes.weigh.weights import weigh_all
 
 
 def weigh(batch: Sequence[Extracted], recipe: Recipe) -> list[Weighted]:
-    return [Weighted(page.filing, recipe.fingerprint, weigh_units(page.units, recipe)) for page in batch]
+    vectors = weigh_all([page.units for page in batch], recipe)
+    return [Weighted(page.filing, recipe.fingerprint, v) for page, v in zip(batch, vectors, strict=True)]
 
 
 def recompute(filing: Filing, recipe: Recipe) -> Weighted:

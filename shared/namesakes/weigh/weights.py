@@ -1,5 +1,7 @@
 """Weigh a page's units: TF-IDF, times Long and Shi's relevance to the name."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,7 +11,15 @@ from namesakes.methods.method import Weighting
 from namesakes.methods.recipe import Recipe, resources
 from namesakes.weigh.background import STEP
 from namesakes.weigh.content import content_relevance
-from namesakes.weigh.nearness import weigh_context
+from namesakes.weigh.nearness import weigh_context, weigh_contexts
+
+
+def weigh_all(pages: Sequence[Context | Units], recipe: Recipe) -> list[Vector]:
+    """The same vectors as one page at a time would get, but sooner."""
+    contexts = [page for page in pages if isinstance(page, Context)]
+    if len(contexts) == len(pages):
+        return weigh_contexts(contexts, recipe.method)
+    return [weigh_units(page, recipe) for page in pages]
 
 
 def weigh_units(units: Context | Units, recipe: Recipe) -> Vector:
