@@ -160,15 +160,16 @@ def endurance(_):
         for worker, passed in marks.items():
             tenths = [1000 * (c2 - c1) / (r2 - r1) for (r1, c1), (r2, c2) in pairwise(passed)]
             print(
-                f"{worker.stage}: {1000 * passed[-1][1] / pages:.2f} ms a page; second tenth {tenths[1]:.2f}, "
-                f"last {tenths[-1]:.2f}; {worker.megabytes():.0f} MB"
+                f"{worker.stage}: {1000 * passed[-1][1] / pages:.2f} ms a page; "
+                f"second tenth {tenths[1]:.2f}, last {tenths[-1]:.2f}; {worker.megabytes():.0f} MB"
             )
         [[size, logged, rows]] = deployment.query(
             f"SELECT pg_database_size(current_database()), pg_current_wal_lsn() - '{wal}',"
             " sum(n_tup_ins + n_tup_upd + n_tup_del) FROM pg_stat_user_tables"
         )
         print(
-            f"PostgreSQL, a page: {size / pages:.0f} bytes, {logged / pages:.0f} of log, {rows / pages:.1f} rows written"
+            f"PostgreSQL, a page: {size / pages:.0f} bytes, {logged / pages:.0f} of log, "
+            f"{rows / pages:.1f} rows written"
         )
 
 
@@ -184,7 +185,8 @@ def scaling(_):
             cpu = sum(worker.cpu() for worker in workers) - before
             share = max(worker.records() for worker in workers) * each / pages
             print(
-                f"{each} a stage: {1000 * cpu / pages:.2f} ms a page; the busiest took {share:.2f} times its share"
+                f"{each} a stage: {1000 * cpu / pages:.2f} ms a page; "
+                f"the busiest took {share:.2f} times its share"
             )
 
 
