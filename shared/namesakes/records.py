@@ -1,5 +1,6 @@
 """What enters the pipeline: a record as it was sent, and the page read from it."""
 
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from msgspec import Struct
@@ -49,3 +50,16 @@ class PageText(Struct, frozen=True):
     snippet: str  # the message's
     description: str  # the <meta> description and keywords
     body: str
+
+
+def batches(records: Iterable[Record], most: int, most_bytes: int) -> Iterator[list[Record]]:
+    """Each batch ends with the record that reaches a limit. The last may be empty."""
+    batch: list[Record] = []
+    size = 0
+    for record in records:
+        batch.append(record)
+        size += len(record.data)
+        if size >= most_bytes or len(batch) >= most:
+            yield batch
+            batch, size = [], 0
+    yield batch

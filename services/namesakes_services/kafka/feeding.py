@@ -1,9 +1,9 @@
 """Publish records to the input topic."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from namesakes.errors import Rejected
-from namesakes.records import Record
+from namesakes.records import Record, batches
 from namesakes_services.kafka.admin import open_admin
 from namesakes_services.kafka.publisher import Message, open_publisher
 from namesakes_services.kafka.settings import KafkaSettings
@@ -23,10 +23,12 @@ async def feed(
         await admin.require_writable(topic)
     published = 0
     async with open_publisher(settings, topic, compression="zstd") as publisher:
-        for batch in _batches(records):
+        for batch in batches(records, _BATCH_COUNT, _BATCH_BYTES):
             rejects = [(record, record.fault) for record in batch if record.fault]
             whole = [record for record in batch if not record.fault]
-            messages = [Message(None, record.data, int(record.stamp.timestamp() * 1000)) for record in whole]
+            messages = [
+                Message(None, record.data, round(record.stamp.timestamp() * 1000)) for record in whole
+            ]
             for index in await publisher.publish(messages):
                 detail = f"{len(whole[index].data):,} bytes do not fit the max.message.bytes of {topic}"
                 rejects.append((whole[index], Rejected("too large for the topic", detail)))
@@ -34,14 +36,3 @@ async def feed(
                 reject(rejects)
             published += len(batch) - len(rejects)
     return published
-
-
-def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
-    batch, size = [], 0
-    for record in records:
-        batch.append(record)
-        size += len(record.data)
-        if size >= _BATCH_BYTES or len(batch) >= _BATCH_COUNT:
-            yield batch
-            batch, size = [], 0
-    yield batch

@@ -14,7 +14,7 @@ from namesakes.pipeline.extractor import extract
 from namesakes.pipeline.outcomes import Outcome, isolate
 from namesakes.pipeline.screening import screen
 from namesakes.pipeline.weighter import weigh
-from namesakes.records import Record
+from namesakes.records import Record, batches
 from namesakes.settings import Settings
 from namesakes.store.database import Database
 from namesakes.store.watchlist import LiveWatchlist
@@ -61,7 +61,7 @@ def prepare_all(
     """In the order of the records, with `settings.jobs` processes and a bounded number of batches ahead."""
     front = Front(db, settings, recipe, only)
     if settings.jobs == 1:
-        yield from map(front.prepare, _batches(records))
+        yield from map(front.prepare, batches(records, _RECORDS, _BYTES))
         return
 
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
@@ -70,7 +70,7 @@ def prepare_all(
     pending: deque[Future[Prepared]] = deque()
     with ProcessPoolExecutor(settings.jobs, get_context("spawn")) as pool:
         try:
-            for batch in _batches(records):
+            for batch in batches(records, _RECORDS, _BYTES):
                 pending.append(pool.submit(_prepare_there, settings, recipe, only, batch))
                 if len(pending) > 6 * settings.jobs:
                     yield pending.popleft().result()
@@ -89,15 +89,3 @@ def _prepare_there(
 @cache
 def _front_there(settings: Settings, recipe: Recipe, only: frozenset[str] | None) -> Front:
     return Front(Database.open(settings), settings, recipe, only)
-
-
-def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
-    batch: list[Record] = []
-    size = 0
-    for record in records:
-        batch.append(record)
-        size += len(record.data)
-        if size >= _BYTES or len(batch) >= _RECORDS:
-            yield batch
-            batch, size = [], 0
-    yield batch
