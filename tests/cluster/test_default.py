@@ -48,9 +48,16 @@ def test_conflicting_facts_part_pages_and_missing_ones_do_not(local, one, other,
     assert list(local.people()) == (["12"] if same else ["1", "2"])
 
 
-@pytest.mark.parametrize("middles", [("", ""), (" B.", " M.")])
-def test_a_list_of_bearers_bridges_none_of_them(local, middles):
-    roster = f"<ul><li>Ada{middles[0]} Quill, who {VET}<li>Ada{middles[1]} Quill, poet, who {POET}</ul>"
+@pytest.mark.parametrize(
+    "roster",
+    [
+        f"<ul><li>Ada Quill, who {VET}<li>Ada Quill, poet, who {POET}</ul>",
+        f"<ul><li>Ada Quill {VET}.<li>Ada Quill {POET}.</ul>",
+        f"<p>Ada B. Quill {VET}, while Ada M. Quill {POET}.</p>",
+    ],
+    ids=["entries", "sentences", "initials"],
+)
+def test_a_list_of_bearers_bridges_none_of_them(local, roster):
     people = [says("1", VET), says("2", VET_AGAIN), says("3", POET), says("4", POET_AGAIN)]
     local.run(*people, page("5", text="", html=roster))
     assert sorted(paths.replace("5", "") for paths in local.people() if paths != "5") == ["12", "34"]

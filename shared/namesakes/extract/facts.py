@@ -16,7 +16,8 @@ _BORN = rf"(?:b\.|[Bb]orn|Birth|was born)\W[^\n;]{{0,30}}?{_YEAR}"
 _LIFE = re.compile(rf"\W{{0,4}}(?:{_BORN}|{_DAY}{_YEAR} ?[-–—] ?{_DAY}{_YEAR})")
 _LIFETIME = range(26, 105)  # a shorter span after a name is more often a term of office
 _OPENING = re.compile(r"[\n;][\W\d]*(?:Dr\.? )?$")
-_ENTRY = re.compile(r" ?[,(:|–—\n-]\W{0,9}(\w{1,40}\W{1,9}\w{1,40})")  # the name is not a sentence's subject
+# An entry says who its bearer is, after a mark or after "is a", and not what they did.
+_ENTRY = re.compile(r"(?: ?[,(:|–—\n-]\W{0,9}| (?:is|was) an? )(\w{1,40}\W{1,9}\w{1,40})")
 _ENTRY_LENGTH = 300
 
 
