@@ -4,9 +4,11 @@ import asyncio
 import json
 import os
 import re
+import sys
 import tempfile
 import threading
 import time
+from collections import Counter
 from contextlib import contextmanager
 from itertools import islice, pairwise
 from pathlib import Path
@@ -174,20 +176,31 @@ def endurance(_):
 
 
 def scaling(_):
-    """How evenly more workers share the work, and what they add to it once they have started."""
+    """How evenly more workers share the work, and what they add to it once they have started.
+
+    A CPU second does less while the next core is busy, so loops of the lowest priority fill any idle time.
+    """
     pages = 10 * WEB_PAGES
     for each in (1, 2, 4):
         with deployed() as deployment:
             workers = start(deployment, each)
-            before = sum(worker.cpu() for worker in workers)
+            for _ in range(os.cpu_count()):
+                deployment.spawn("nice", "-n", 19, sys.executable, "-c", "while True: pass")
+            deployment.run(
+                "feed", inputs.reference("data/snippets.jsonl.gz")
+            )  # loads what a first batch loads
+            warm = sum(1 for _ in inputs.read(inputs.reference("data/snippets.jsonl.gz")))
+            finish(workers, warm)
+            spent, before = Counter(), [worker.records() for worker in workers]
+            for worker in workers:
+                spent[worker.stage] -= worker.cpu() * 1000 / pages
             deployment.run("feed", inputs.grown(pages))
-            finish(workers, pages)
-            cpu = sum(worker.cpu() for worker in workers) - before
-            share = max(worker.records() for worker in workers) * each / pages
-            print(
-                f"{each} a stage: {1000 * cpu / pages:.2f} ms a page; "
-                f"the busiest took {share:.2f} times its share"
-            )
+            finish(workers, warm + pages)
+            for worker in workers:
+                spent[worker.stage] += worker.cpu() * 1000 / pages
+            share = max(w.records() - had for w, had in zip(workers, before, strict=True)) * each / pages
+            stages = ", ".join(f"{stage} {cpu:.2f}" for stage, cpu in spent.items())
+            print(f"{each} a stage: {spent.total():.2f} ms a page ({stages}); the largest share {share:.2f}")
 
 
 if __name__ == "__main__":

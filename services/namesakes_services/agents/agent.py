@@ -14,7 +14,7 @@ from faust.types import Message, StreamT
 from namesakes.errors import NamesakesError, Outage
 from namesakes.pipeline.stages import Outgoing, Stage
 from namesakes_services.agents.app import App
-from namesakes_services.agents.cursor import MAX_HELD
+from namesakes_services.agents.cursor import MAX_HELD, MAX_HELD_BYTES
 from namesakes_services.agents.progress import Progress
 from namesakes_services.agents.transport import Consumer
 from namesakes_services.kafka import publisher
@@ -24,7 +24,8 @@ from namesakes_services.kafka.settings import KafkaSettings, Route
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-_LINGER = 0.05  # seconds for which a batch waits to fill
+_LINGER = 0.1  # seconds for which a batch waits to fill
+_REST, _LONGEST_REST = 8, 2.0  # times the length of the last batch, and seconds
 _LAG_INTERVAL = 2.0
 
 
@@ -61,11 +62,14 @@ class Agent:
         async for events in stream.noack_take(MAX_HELD, within=_LINGER):  # type: ignore[attr-defined]
             if self._stopping.is_set():
                 continue
+            messages, started = [event.message for event in events], time.monotonic()
             async with self._busy:
                 try:
-                    await self._handle([event.message for event in events])
+                    await self._handle(messages)
                 except Exception as error:  # Faust would restart the agent, and go on with the next batch
                     self._fail(error)
+            if self._route.stage == "clusterer":
+                await asyncio.sleep(_rest(messages, time.monotonic() - started))
 
     async def _handle(self, messages: Sequence[Message]) -> None:
         """Nothing is lost, because of the order of these steps.
@@ -121,3 +125,13 @@ class Agent:
         if not self._stopping.is_set():
             self.failure = error
             self._stopping.set()
+
+
+def _rest(messages: Sequence[Message], seconds: float) -> float:
+    """How long a clusterer lets pages gather: not at all once its batches are half full.
+
+    A name is regrouped once a batch, so a clusterer with time to spare would spend it all on small batches.
+    """
+    size = sum(len(message.value or b"") for message in messages)
+    fullness = max(len(messages) / MAX_HELD, size / MAX_HELD_BYTES)
+    return min(_REST * seconds, _LONGEST_REST) * max(0, 1 - 2 * fullness)
