@@ -11,7 +11,7 @@ demo: .venv/product
 	@echo "These pages are fictional. To browse them: $(BIN)/namesakes serve $(DEMO)"
 
 test: .venv/tools
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist worksteal
 
 lint: .venv/tools
 	$(BIN)/ruff format --check
