@@ -23,7 +23,7 @@ from namesakes.weigh.vectors import vector_of
 MOST_TEXT = 100_000  # characters
 ENOUGH = 0.2  # the least score that is an answer
 # The log odds for each of `features`, fitted by benchmarks/matching.py under the default method.
-WEIGHTS = (1.14, -0.76, -1.39, -3.12, 1.18, 1.49, 5.76)
+WEIGHTS = (1.22, -0.86, -1.26, -2.97, 1.55, 0.9, 5.37)
 _NO_EVIDENCE, _FEW = 0.005, 5
 
 
