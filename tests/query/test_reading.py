@@ -163,7 +163,9 @@ def test_the_feed_resumes_from_any_cursor(ns):
 
 def test_the_commands_read(lite, cli):
     dentist = person(lite, "dentist")
-    assert cli("people", "lee", "ann").startswith("Ann Lee: 3 people")
+    title, _, header, _, first, *_ = cli("people", "lee", "ann").splitlines()
+    assert (title, header.split()[:2]) == ("Ann Lee: 3 people", ["Person", "Pages"])
+    assert all(cell.isdigit() for cell in first.split()[:2])
     assert cli("match", "Ann Lee", "-", input="dentist, Leeds").startswith(f"Ann Lee: person {dentist}\n")
     assert cli("match", "Ann Lee", "astronaut").startswith("Ann Lee: none of them")
     assert "both with person" in cli("explain", url("dentist", 0), url("dentist", 1))

@@ -42,13 +42,16 @@ def people(name: Name, limit: Limit = 20, offset: Offset = 0, json: Json = False
     print(plain(f"{bearers.name}: {counted(bearers.total, 'person', 'people')}"))
     if not bearers.total:
         print(bearers.why_empty)
+    if bearers.people:
+        print(f"\n{'Person':>8}  {'Pages':>6}  Telling terms, and top pages with their IDs")
     for each in bearers.people:
-        print()
-        print_heading(each)
-        if terms := each.other_terms:
-            print(plain(f"  {', '.join(term.text for term in terms)}"))
-        for page in each.top_pages:
-            print(plain(f"  page {page.page_id}  {page.title[:70]}{'  ' if page.title else ''}{page.url}"))
+        lines = [each.label, *(f"pinned as {id_}" for id_ in each.external_ids)]
+        lines.append(", ".join(term.text for term in each.other_terms))
+        lines += (
+            f"{page.page_id}: {page.title[:60]} {page.url}".replace("  ", " ") for page in each.top_pages
+        )
+        print(f"{'-' * 8}  {'-' * 6}  {'-' * 60}\n{each.person_id:>8}  {each.pages:>6}  ", end="")
+        print(*map(plain, filter(None, lines)), sep="\n" + " " * 18)
     if bearers.total > offset + limit:
         print(f"\n--offset {offset + limit} shows the next, and --limit {bearers.total} shows them all.")
 
