@@ -11,7 +11,6 @@ from namesakes.names.mentions import Form, Mention
 REACH = 400  # characters
 _LONGEST = 60_000  # characters, so that sixteen bits can number its lines
 _ADDRESS = re.compile(r"^[^/]*//[^/]*|(?:\.\w{2,5})?(?:[?#].*)?$")  # all of a URL but its path's words
-_WORD = 30  # characters: how far in from an edge a space is looked for
 _MOST_MENTIONS = 100  # in the body; a page with more has said enough by then
 
 
@@ -43,7 +42,7 @@ def excerpt_of(document: Document) -> Excerpt:
     for group in _passages(mentions[:_MOST_MENTIONS]) or [[]]:
         first, last = (group[0].start, group[-1].end) if group else (body_at, body_at)
         start, end = max(body_at, first - REACH), last + REACH
-        start, end = whole_words(text, start, end, start + _WORD, end - _WORD)
+        start, end = whole_words(text, start, end, first, last)
         end = min(end, start + _LONGEST - length)
         for mention in group:
             if mention.end > end:

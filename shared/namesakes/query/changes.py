@@ -75,8 +75,3 @@ def read_changes(
         entries = [Change(*row) for row in connection.execute(query.limit(limit + 1))]
     more = len(entries) > limit
     return Changes(entries[:limit], entries[limit - 1].change_id if more else last, more)
-
-
-def latest_cursor(db: Database) -> int:
-    with db.read() as connection:
-        return head(connection)
