@@ -20,10 +20,10 @@ from namesakes.evaluate.corpus import read_set
 from namesakes.evaluate.report import shapes_table, table, uir_table
 from namesakes.evaluate.training import examples_of, fit
 from namesakes.evaluate.trials import Trial, baseline, run_trials, sweep
-from namesakes.extract import entities
 from namesakes.methods.method import load_method
 from namesakes.methods.recipe import choose_recipe, make_recipe
 from namesakes.settings import Settings
+from namesakes.text import entities
 
 SETS = ("web", "snippets", "news")
 FOLDS = 3

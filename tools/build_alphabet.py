@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from namesakes.extract.tokens import DIGIT, IDEOGRAPH, LOWER, SEPARATOR, UPPER
+from namesakes.text.tokens import DIGIT, IDEOGRAPH, LOWER, SEPARATOR, UPPER
 
 TARGET = Path(__file__).parents[1] / "shared/namesakes/data/alphabet.npz"
 UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "IDEOGRAPHIC")

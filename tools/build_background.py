@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import wordfreq
 
-from namesakes.extract.tokens import IDEOGRAPH, tokenise
-from namesakes.weigh.background import LEVELS_PER_DECADE, short
+from namesakes.text.background import LEVELS_PER_DECADE, short
+from namesakes.text.tokens import IDEOGRAPH, tokenise
 
 TARGET = Path(__file__).parents[1] / "shared/namesakes/data/background.npz"
 LEAST = 3e-6  # outside English, which keeps every word

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from msgspec import Struct
 from sqlalchemy import Connection, func, select
 
+from namesakes.accounts.ledger import FILED, counts
 from namesakes.extract.naming import NO_NAMES
 from namesakes.pipeline.extractor import NOBODY
-from namesakes.pipeline.ledger import FILED, counts
 from namesakes.store.database import Database
 from namesakes.store.tables import pages, rejects
 from namesakes_services.kafka.backlog import Backlog, measure_backlogs

@@ -9,7 +9,6 @@ from uuid import uuid4
 import msgspec
 
 from namesakes.corrections import making
-from namesakes.corrections.log import Correction, list_corrections
 from namesakes.erasure import erasing
 from namesakes.erasure.erasing import Erased
 from namesakes.intake.files import read_files
@@ -17,6 +16,7 @@ from namesakes.names.watchlist import Watched
 from namesakes.pipeline.local import Summary, run
 from namesakes.query import explain
 from namesakes.query.changes import Changes, read_changes
+from namesakes.query.corrections import Correction, list_corrections
 from namesakes.query.explain import Explanation
 from namesakes.query.export import export_rows
 from namesakes.query.lookup import read_name

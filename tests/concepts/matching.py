@@ -1,7 +1,7 @@
 import numpy as np
 
 from namesakes.concepts.dictionary import Dictionary
-from namesakes.extract.tokens import tokenise
+from namesakes.text.tokens import tokenise
 
 
 def matches(path, text):

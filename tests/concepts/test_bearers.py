@@ -1,10 +1,10 @@
 import pytest
 
-from namesakes.concepts.bearers import article_of
 from namesakes.concepts.building import build_dictionary
 from namesakes.concepts.dictionary import Dictionary
 from namesakes.concepts.sources import read_titles
 from namesakes.messages import Vector, decode, encode
+from namesakes.query.articles import article_of
 from namesakes.weigh.vectors import vector_of
 from tests.methods.pages import document, recipe
 

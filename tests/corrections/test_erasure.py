@@ -8,8 +8,8 @@ from sqlalchemy import func, select
 from typer.testing import CliRunner
 
 from namesakes import Invalid, Namesakes, NotFound
+from namesakes.accounts.ledger import counts
 from namesakes.erasure.retention import set_retention
-from namesakes.pipeline.ledger import counts
 from namesakes.store import writer
 from namesakes.store.tables import metadata, rejects
 from namesakes_services.cli.app import app

@@ -12,7 +12,7 @@ from namesakes.errors import NamesakesError
 from namesakes.evaluate import training
 from namesakes.evaluate.weps import read_weps
 from namesakes.extract.document import Document
-from namesakes.weigh.trees import DEPTH, FEATURES, Trees
+from namesakes.methods.trees import DEPTH, FEATURES, Trees
 
 
 def row(output, first):

@@ -6,15 +6,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from namesakes.concepts.building import Title
-from namesakes.extract import entities
 from namesakes.extract.filings import make_filing
-from namesakes.extract.stems import find_stems
 from namesakes.extract.units import find_units
 from namesakes.messages import Extracted, Weighted, decode, encode
 from namesakes.names.name import parse_name
 from namesakes.pipeline.weighter import weigh
 from namesakes.query.terms import spell
 from namesakes.records import Origin, Page
+from namesakes.text import entities
+from namesakes.text.stems import find_stems
 from namesakes.weigh.vectors import vector_of
 from tests.methods.pages import NAME, dictionary, document, hashed, recipe, weights
 from tests.pipeline.local import STAMP

@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from namesakes.concepts.building import Title, build_dictionary
 from namesakes.extract.filings import TEXT_BYTES, make_document
-from namesakes.extract.spans import hash_phrases
 from namesakes.methods.method import load_method
 from namesakes.methods.recipe import make_recipe
 from namesakes.names.name import parse_name
 from namesakes.records import PageText
+from namesakes.text.spans import hash_phrases
 from namesakes.weigh.vectors import vector_of
 
 NAME = "Ada Quill"

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from namesakes.errors import NamesakesError
-from namesakes.extract.entities import model_folder
 from namesakes.methods.recipe import choose_recipe, resources
 from namesakes.settings import Settings
+from namesakes.text.entities import model_folder
 from tests.methods.pages import dictionary, recipe
 
 

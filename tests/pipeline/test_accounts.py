@@ -4,11 +4,11 @@ import json
 
 import pytest
 
+from namesakes.accounts.ledger import counts
 from namesakes.errors import Outage
 from namesakes.names.name import parse_name
 from namesakes.names.watchlist import Watched
 from namesakes.pipeline import rejects, weighter
-from namesakes.pipeline.ledger import counts
 from namesakes.store.watchlist import watch
 from namesakes.store.writer import Writer
 from tests.pipeline.local import page

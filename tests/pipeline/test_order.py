@@ -7,12 +7,12 @@ from itertools import combinations
 import pytest
 from scipy.cluster.hierarchy import DisjointSet
 
+from namesakes.accounts.ledger import settle
 from namesakes.extract.naming import Naming
 from namesakes.intake.mapping import load_mapping
 from namesakes.methods.recipe import choose_recipe
 from namesakes.names.watchlist import Watchlist
 from namesakes.pipeline.extractor import extract
-from namesakes.pipeline.ledger import settle
 from namesakes.pipeline.weighter import weigh
 from namesakes.store.writer import Writer
 from tests.pipeline.local import Local, by_person, records, without_ids

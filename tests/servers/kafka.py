@@ -6,21 +6,17 @@ import os
 import shlex
 import shutil
 import subprocess
-import tempfile
 from pathlib import Path
 
-from tests.servers.process import Process, Unavailable, free_ports
+from tests.servers.process import Process, Server, Unavailable, free_ports
 
 POM = Path(__file__).with_name("pom.xml")
 ADVICE = "install Java 17 and Maven, or set NAMESAKES_TEST_KAFKA to a broker's host:port"
 QUICK_START = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
 
 
-class KafkaServer:
-    """A context manager. Between `stop` and `start` the data and the ports stay.
-
-    `bootstrap` is a plain listener. `properties` may be changed until the server is entered.
-    """
+class KafkaServer(Server):
+    """`bootstrap` is a plain listener. `properties` may be changed until the server is entered."""
 
     def __init__(self, properties=None):
         self._java = _java()
@@ -47,20 +43,6 @@ class KafkaServer:
             **(properties or {}),
         }
 
-    def __enter__(self):
-        self.folder = Path(tempfile.mkdtemp(prefix="namesakes-kafka-"))
-        try:
-            self._format()
-            self.start()
-        except BaseException:
-            self.__exit__()
-            raise
-        return self
-
-    def __exit__(self, *_):
-        self.stop()
-        shutil.rmtree(self.folder)
-
     def start(self):
         log = self.folder / "kafka.log"
         log.unlink(missing_ok=True)
@@ -72,7 +54,7 @@ class KafkaServer:
         if self.process:
             self.process.stop()
 
-    def _format(self):
+    def _initialise(self):
         lines = (f"{key}={value}\n" for key, value in self.properties.items())
         (self.folder / "server.properties").write_text("".join(lines))
         arguments = "kafka.tools.StorageTool format -c server.properties -t bmFtZXNha2VzLXRlc3QtMQ"

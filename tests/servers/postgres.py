@@ -4,7 +4,6 @@ import os
 import shutil
 import signal
 import subprocess
-import tempfile
 import uuid
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,14 +11,11 @@ from pathlib import Path
 import psycopg
 from sqlalchemy import make_url
 
-from tests.servers.process import Process, Unavailable, free_ports
+from tests.servers.process import Process, Server, Unavailable, free_ports
 
 
-class PostgresServer:
-    """A context manager. Between `stop` and `start` the data and the port stay.
-
-    Without `durable`, commits skip fsync: that survives a stop of the server, but flatters a benchmark.
-    """
+class PostgresServer(Server):
+    """Without `durable`, commits skip fsync: that survives a stop of the server, but flatters a benchmark."""
 
     def __init__(self, durable=False):
         self.binaries = binaries()
@@ -29,20 +25,6 @@ class PostgresServer:
         self.process = None
         # PostgreSQL refuses to run as root.
         self._account = {"user": "nobody", "extra_groups": []} if os.geteuid() == 0 else {}
-
-    def __enter__(self):
-        self.folder = Path(tempfile.mkdtemp(prefix="namesakes-postgres-"))
-        try:
-            self._initialise()
-            self.start()
-        except BaseException:
-            self.__exit__()
-            raise
-        return self
-
-    def __exit__(self, *_):
-        self.stop()
-        shutil.rmtree(self.folder)
 
     def start(self):
         options = {

@@ -1,9 +1,12 @@
 """A child process with a log file, and the waiting that goes with one."""
 
+import shutil
 import signal
 import socket
 import subprocess
+import tempfile
 import time
+from pathlib import Path
 
 
 class Unavailable(Exception):
@@ -41,6 +44,24 @@ class Process:
             return self.child.wait(60)
         finally:
             self.child.kill()
+
+
+class Server:
+    """A context manager with a folder of its own. Between `stop` and `start` the data and the ports stay."""
+
+    def __enter__(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="namesakes-server-"))
+        try:
+            self._initialise()
+            self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self.folder)
 
 
 def wait_until(condition, seconds=120, pause=0.1):

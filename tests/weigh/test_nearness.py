@@ -7,12 +7,12 @@ import pytest
 
 from namesakes.extract.context import find_context
 from namesakes.extract.filings import TEXT_BYTES, make_document
-from namesakes.extract.tokens import tokenise
 from namesakes.messages import Context, decode, encode
 from namesakes.methods.method import load_method
 from namesakes.methods.recipe import make_recipe
 from namesakes.names.name import parse_name
 from namesakes.records import PageText
+from namesakes.text.tokens import tokenise
 from namesakes.weigh.nearness import weigh_context, weigh_contexts
 
 METHOD = load_method("default")

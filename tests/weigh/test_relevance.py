@@ -4,9 +4,9 @@ from msgspec import json
 
 from namesakes.extract.layout import NAME
 from namesakes.extract.units import find_units
-from namesakes.weigh.background import idf
+from namesakes.methods.trees import FEATURES, Fitted, load_trees
+from namesakes.text.background import idf
 from namesakes.weigh.content import content_relevance, features_of
-from namesakes.weigh.trees import FEATURES, Fitted, load_trees
 from tests.methods.pages import document, hashed, recipe, weights
 
 # The shape of Long and Shi's example: ten sentences, with the surname alone in the first and the last.

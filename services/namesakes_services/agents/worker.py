@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 
-from namesakes.pipeline.outcomes import StageName
+from namesakes.accounts.outcomes import StageName
 from namesakes.pipeline.stages import Stage
 from namesakes_services.agents.agent import Agent
 from namesakes_services.agents.endpoints import serve_endpoints

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Response
 from fastapi.responses import RedirectResponse
 
 from namesakes.corrections import making
-from namesakes.corrections.log import Correction
+from namesakes.query.corrections import Correction
 from namesakes.query.match import match
 from namesakes_services.api.parameters import Db, User
 from namesakes_services.api.rendering import render

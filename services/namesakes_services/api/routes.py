@@ -10,9 +10,9 @@ from fastapi.security import HTTPBearer
 from pydantic import BaseModel, ConfigDict, StrictInt
 
 from namesakes.corrections import making
-from namesakes.corrections.log import Correction, list_corrections
 from namesakes.query import explain
 from namesakes.query.changes import Changes, read_changes
+from namesakes.query.corrections import Correction, list_corrections
 from namesakes.query.explain import Explanation
 from namesakes.query.export import as_csv, as_json_lines, export_rows
 from namesakes.query.match import Match, match

@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import RedirectResponse
 
-from namesakes.corrections.log import Correction, get_correction, list_corrections
 from namesakes.errors import Invalid
+from namesakes.query.corrections import Correction, get_correction, list_corrections
 from namesakes.query.explain import explain_page, explain_people
 from namesakes.query.overview import recent_names
 from namesakes.query.pages import get_page, pages_of, stored_text

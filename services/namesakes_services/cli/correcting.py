@@ -4,12 +4,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from namesakes_services.cli.options import Db
-from namesakes_services.cli.people import Json, Limit, Offset, PageRef, PersonId, Under, opened, print_json
-from namesakes_services.cli.terminal import plain
+from namesakes_services.cli.options import Db, Json, Limit, Offset, PageRef, PersonId, Under, opened
+from namesakes_services.cli.terminal import plain, print_json
 
 if TYPE_CHECKING:
-    from namesakes.corrections.log import Correction
+    from namesakes.query.corrections import Correction
 
 commands = typer.Typer()
 
@@ -112,7 +111,7 @@ def corrections(
     db: Db = None,
 ) -> None:
     """List the corrections, the latest first."""
-    from namesakes.corrections.log import list_corrections
+    from namesakes.query.corrections import list_corrections
 
     with opened(db) as database:
         found = list_corrections(database, " ".join(name or ()), limit, offset)

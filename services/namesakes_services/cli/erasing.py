@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from namesakes.errors import Invalid
-from namesakes_services.cli.options import Db
-from namesakes_services.cli.people import Name, PersonId, opened
+from namesakes_services.cli.options import Db, Name, PersonId, opened
 from namesakes_services.cli.terminal import counted, plain
 
 if TYPE_CHECKING:

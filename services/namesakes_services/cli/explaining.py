@@ -6,19 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from namesakes.errors import Invalid
-from namesakes_services.cli.options import Db
-from namesakes_services.cli.people import (
-    Json,
-    Limit,
-    Name,
-    Offset,
-    PageRef,
-    Under,
-    opened,
-    print_heading,
-    print_json,
-)
-from namesakes_services.cli.terminal import plain
+from namesakes_services.cli.options import Db, Json, Limit, Name, Offset, PageRef, Under, opened
+from namesakes_services.cli.terminal import plain, print_heading, print_json
 
 if TYPE_CHECKING:
     from namesakes.query.shelf import Link, Term

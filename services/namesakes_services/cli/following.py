@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from namesakes_services.cli.options import Db, Kafka
-from namesakes_services.cli.people import opened, print_json
-from namesakes_services.cli.terminal import counted, plain
+from namesakes_services.cli.options import Db, Kafka, opened
+from namesakes_services.cli.terminal import counted, plain, print_json
 
 if TYPE_CHECKING:
     from namesakes.query.changes import Change

@@ -1,9 +1,12 @@
-"""The options that several commands share."""
+"""The arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from namesakes.store.database import Database
 
 Db = Annotated[
     str | None,
@@ -37,3 +40,17 @@ Discover = Annotated[
         "--discover", help="Also file pages under the full names that spaCy finds. Else NAMESAKES_DISCOVER."
     ),
 ]
+Name = Annotated[list[str], Argument(help="A name, in any case or order.", metavar="NAME")]
+PersonId = Annotated[int, Argument(help="A person's ID. A retired one is followed.", metavar="PERSON")]
+PageRef = Annotated[str, Argument(help="A page's ID or URL.", metavar="PAGE")]
+Under = Annotated[str | None, Option("--name", help="The name, if the URL is filed under several.")]
+Limit = Annotated[int, Option(min=1, help="Show this many.")]
+Offset = Annotated[int, Option(min=0, help="Skip this many first.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+def opened(db: str | None, *, create: bool = False) -> "Database":
+    from namesakes.settings import Settings
+    from namesakes.store.database import Database
+
+    return Database.open(Settings.load(db=db), create=create)

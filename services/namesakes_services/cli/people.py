@@ -2,29 +2,17 @@
 
 import sys
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from namesakes_services.cli.options import Db
-from namesakes_services.cli.terminal import counted, plain
-
-if TYPE_CHECKING:
-    from namesakes.query.people import Person
-    from namesakes.store.database import Database
+from namesakes_services.cli.options import Db, Json, Limit, Name, Offset, PageRef, PersonId, Under, opened
+from namesakes_services.cli.terminal import counted, plain, print_heading, print_json
 
 commands = typer.Typer()
 
-Name = Annotated[list[str], typer.Argument(help="A name, in any case or order.", metavar="NAME")]
-PersonId = Annotated[int, typer.Argument(help="A person's ID. A retired one is followed.", metavar="PERSON")]
-PageRef = Annotated[str, typer.Argument(help="A page's ID or URL.", metavar="PAGE")]
-Under = Annotated[str | None, typer.Option("--name", help="The name, if the URL is filed under several.")]
-Limit = Annotated[int, typer.Option(min=1, help="Show this many.")]
-Offset = Annotated[int, typer.Option(min=0, help="Skip this many first.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
-
-class Format(StrEnum):
+class Export(StrEnum):
     JSONL = "jsonl"
     CSV = "csv"
 
@@ -108,7 +96,7 @@ def text(page: PageRef, name: Under = None, db: Db = None) -> None:
 def export(
     person: Annotated[int | None, typer.Option(help="Only this person's pages.", metavar="ID")] = None,
     name: Annotated[str | None, typer.Option(help="Only this name's pages.")] = None,
-    format: Annotated[Format, typer.Option(case_sensitive=False, help="JSON Lines or CSV.")] = Format.JSONL,
+    format: Annotated[Export, typer.Option(case_sensitive=False, help="JSON Lines or CSV.")] = Export.JSONL,
     db: Db = None,
 ) -> None:
     """Write the view current_clusters to standard output."""
@@ -116,26 +104,4 @@ def export(
 
     with opened(db) as database:
         rows = export_rows(database, person, name)
-        sys.stdout.buffer.writelines(as_csv(rows) if format is Format.CSV else as_json_lines(rows))
-
-
-def opened(db: str | None) -> "Database":
-    from namesakes.settings import Settings
-    from namesakes.store.database import Database
-
-    return Database.open(Settings.load(db=db))
-
-
-def print_json(value: object) -> None:
-    """In ASCII, so that nothing in it can move a terminal."""
-    import json
-
-    import msgspec
-
-    print(json.dumps(msgspec.to_builtins(value)))
-
-
-def print_heading(person: "Person") -> None:
-    seen = " to ".join(dict.fromkeys(f"{time:%Y-%m-%d}" for time in (person.first_seen, person.last_seen)))
-    notes = [counted(person.pages, "page"), seen, *(f"pinned as {id_}" for id_ in person.external_ids)]
-    print(plain(f"person {person.person_id}  {person.label}  ({', '.join(notes)})"))
+        sys.stdout.buffer.writelines(as_csv(rows) if format is Export.CSV else as_json_lines(rows))

@@ -57,8 +57,8 @@ def feed(files: Files, db: Db = None, kafka: Kafka = None, input_topic: InputTop
     import asyncio
     from collections import Counter
 
+    from namesakes.accounts.ledger import keep_rejects
     from namesakes.errors import Rejected
-    from namesakes.pipeline.ledger import keep_rejects
     from namesakes.records import Record
     from namesakes.store.database import Database
     from namesakes_services.cli.progress import records_of

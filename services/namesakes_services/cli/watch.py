@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from namesakes.errors import NamesakesError
-from namesakes_services.cli.options import Db, Format, Kafka
+from namesakes_services.cli.options import Db, Format, Kafka, opened
 from namesakes_services.cli.run import report
 from namesakes_services.cli.terminal import counted, plain
 
@@ -25,22 +25,18 @@ File = Annotated[Path | None, typer.Option("--file", "-f", help="A text, CSV or 
 @commands.command()
 def add(names: Names = None, file: File = None, db: Db = None) -> None:
     """Watch names from now on. Running extractors pick them up with their next batch."""
-    from namesakes.settings import Settings
-    from namesakes.store.database import Database
     from namesakes.store.watchlist import watch
 
-    with Database.open(Settings.load(db=db), create=True) as database:
+    with opened(db, create=True) as database:
         print(f"Added {counted(watch(database, _given(names, file)), 'name')}.")
 
 
 @commands.command()
 def remove(names: Names = None, file: File = None, db: Db = None) -> None:
     """Stop filing new pages under names. Nothing is deleted."""
-    from namesakes.settings import Settings
-    from namesakes.store.database import Database
     from namesakes.store.watchlist import unwatch
 
-    with Database.open(Settings.load(db=db)) as database:
+    with opened(db) as database:
         removed = unwatch(database, (watched.name for watched in _given(names, file)))
     print(f"Removed {counted(removed, 'name')}.")
 
@@ -75,11 +71,9 @@ def backfill(
 @commands.command("list")
 def list_(db: Db = None) -> None:
     """Show each watched name, and since when it is covered."""
-    from namesakes.settings import Settings
-    from namesakes.store.database import Database
     from namesakes.store.watchlist import watches
 
-    with Database.open(Settings.load(db=db)) as database:
+    with opened(db) as database:
         for name, since, aliases, ids in watches(database):
             extras = [
                 f"{label} {'; '.join(items)}" for label, items in (("also", aliases), ("ID", ids)) if items

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
 
-from namesakes.pipeline.outcomes import StageName
+from namesakes.accounts.outcomes import StageName
 from namesakes.settings import Settings
 
 KafkaName = Annotated[str, Meta(pattern=r"^[A-Za-z0-9._-]+\Z", max_length=230)]

@@ -16,9 +16,9 @@ from xxhash import xxh3_128
 
 from namesakes.concepts.dictionary import HEADER, LONGEST, MAGIC, find, prefix_bits
 from namesakes.errors import NamesakesError
-from namesakes.extract.spans import hash_phrases, spans_of
-from namesakes.extract.tokens import Hashes
 from namesakes.replacing import replacing
+from namesakes.text.spans import hash_phrases, spans_of
+from namesakes.text.tokens import Hashes
 
 _BATCH = 20_000
 _BUCKET_BITS = 6

@@ -10,8 +10,8 @@ from msgspec import msgpack
 from numpy.typing import NDArray
 
 from namesakes.errors import NamesakesError
-from namesakes.extract.spans import Spans, hash_phrases, join
-from namesakes.extract.tokens import Hashes, chain
+from namesakes.text.spans import Spans, hash_phrases, join
+from namesakes.text.tokens import Hashes, chain
 
 MAGIC = b"NSKDICT1"
 # The magic; the lengths of the titles, the names, the prefix bits and the lists; a digest of the rest.

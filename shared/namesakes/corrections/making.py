@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from sqlalchemy import Connection, select
 
 from namesakes.corrections.conflicts import contradicted
-from namesakes.corrections.log import Correction, find_correction
 from namesakes.errors import Conflict, Invalid, NotFound
+from namesakes.query.corrections import Correction, find_correction
 from namesakes.query.lookup import find_page, find_person
 from namesakes.store.database import Database
 from namesakes.store.dossier import Dossier

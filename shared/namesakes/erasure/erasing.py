@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, exists, func, select
 
+from namesakes.accounts.ledger import drop_refused_rejects
 from namesakes.erasure.deleting import delete_pages
 from namesakes.errors import Invalid, NotFound
-from namesakes.pipeline.ledger import drop_refused_rejects
 from namesakes.query.lookup import find_name, find_person, read_name, read_url
 from namesakes.store.database import Database, insert
 from namesakes.store.feed import Cause

@@ -4,9 +4,9 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import func, select
 
+from namesakes.accounts.ledger import drop_refused_rejects
 from namesakes.erasure.deleting import delete_pages
 from namesakes.errors import Invalid
-from namesakes.pipeline.ledger import drop_refused_rejects
 from namesakes.store.database import Database
 from namesakes.store.feed import Cause
 from namesakes.store.properties import set_property

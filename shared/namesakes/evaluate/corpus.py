@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from namesakes.accounts.outcomes import Outcome
 from namesakes.errors import NamesakesError, Rejected, Skipped
 from namesakes.extract.naming import Naming
 from namesakes.intake.files import read_files
@@ -21,7 +22,6 @@ from namesakes.methods.recipe import make_recipe
 from namesakes.names.name import Name, parse_name
 from namesakes.names.watchlist import Watchlist
 from namesakes.pipeline.extractor import extract
-from namesakes.pipeline.outcomes import Outcome
 from namesakes.records import Record
 
 STAMP = datetime(2000, 1, 1, tzinfo=UTC)  # of an undated page; fixed, so that a score can be repeated

@@ -14,11 +14,11 @@ from namesakes.errors import NamesakesError
 from namesakes.evaluate.corpus import Labelled
 from namesakes.extract.document import Document
 from namesakes.extract.layout import NAME
-from namesakes.extract.tokens import Hashes
 from namesakes.extract.units import sentence_units
 from namesakes.methods.recipe import Recipe, make_recipe
+from namesakes.methods.trees import DEPTH, FEATURES, Fitted
+from namesakes.text.tokens import Hashes
 from namesakes.weigh.content import features_of
-from namesakes.weigh.trees import DEPTH, FEATURES, Fitted
 
 RATES = (0.03, 0.1, 0.3)
 MOST_TREES = 100

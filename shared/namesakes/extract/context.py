@@ -8,19 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from namesakes.concepts.descriptions import match_bearers
+from namesakes.extract.bearers import match_bearers
 from namesakes.extract.distances import distances_to, nearest
 from namesakes.extract.document import Document
-from namesakes.extract.entities import entity_spans
 from namesakes.extract.excerpt import Excerpt, excerpt_of
 from namesakes.extract.facts import find_facts
-from namesakes.extract.spans import Spans, join
-from namesakes.extract.tokens import DIGIT, IDEOGRAPH, LOWER, UPPER, Hashes, Tokens, tokenise
 from namesakes.intake.urls import host
 from namesakes.messages import Context, Role, Traits
 from namesakes.methods.recipe import Recipe, Resources, resources
 from namesakes.names.mentions import Form
 from namesakes.names.name import parse_name
+from namesakes.text.entities import entity_spans
+from namesakes.text.spans import Spans, join
+from namesakes.text.tokens import DIGIT, IDEOGRAPH, LOWER, UPPER, Hashes, Tokens, tokenise
 
 LONG_LINE = 180  # characters: a shorter line is more likely a menu, a label or an entry in a list
 _MOST_TOKENS = 20_000  # so that a message fits any broker

@@ -3,9 +3,9 @@
 import numpy as np
 
 from namesakes.extract.document import Document
-from namesakes.extract.spans import Spans
-from namesakes.extract.tokens import UPPER, Tokens
 from namesakes.messages import Layout
+from namesakes.text.spans import Spans
+from namesakes.text.tokens import UPPER, Tokens
 
 MARKS = ("title", "metadata", "heading", "capital", "phrase")
 NAME = 0  # the hash of the unit that stands for the name itself

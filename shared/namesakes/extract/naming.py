@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from namesakes.errors import Rejected
-from namesakes.extract.entities import PERSON, find_entities
 from namesakes.intake.text import is_markdown, source_of
 from namesakes.names.name import Name, parse_name
 from namesakes.names.watchlist import Watched, Watchlist
 from namesakes.records import Page, PageText
+from namesakes.text.entities import PERSON, find_entities
 
 NO_NAMES = "no source of names"
 MOST_NAMES = 10_000

@@ -3,20 +3,20 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.concepts.descriptions import match_bearers
+from namesakes.extract.bearers import match_bearers
 from namesakes.extract.context import find_context
 from namesakes.extract.distances import distances_to, nearest
 from namesakes.extract.document import Document
-from namesakes.extract.entities import entity_spans
 from namesakes.extract.layout import NAME, layout_of
-from namesakes.extract.sentences import sentence_numbers
-from namesakes.extract.spans import Spans, join
-from namesakes.extract.tokens import DIGIT, IDEOGRAPH, Tokens, tokenise
 from namesakes.messages import Context, Role, Units
 from namesakes.methods.method import UnitChoices
 from namesakes.methods.recipe import Recipe, resources
 from namesakes.names.mentions import Form
-from namesakes.weigh.background import RAREST, rarity
+from namesakes.text.background import RAREST, rarity
+from namesakes.text.entities import entity_spans
+from namesakes.text.sentences import sentence_numbers
+from namesakes.text.spans import Spans, join
+from namesakes.text.tokens import DIGIT, IDEOGRAPH, Tokens, tokenise
 
 FAR = 255
 MOST_UNITS = 30_000  # occurrences, the nearest first, so that a message fits any broker
@@ -72,7 +72,7 @@ def sentence_units(document: Document, recipe: Recipe) -> Units:
 
 def _words(document: Document, tokens: Tokens, wordlike: NDArray[np.bool_], choices: UnitChoices) -> Spans:
     if choices.words == "stems":
-        from namesakes.extract.stems import find_stems
+        from namesakes.text.stems import find_stems
 
         stems = find_stems(document.text, numbers=choices.numbers)
         firsts = tokens.ends.searchsorted(stems.starts, "right")

@@ -12,10 +12,10 @@ from xxhash import xxh3_64
 
 from namesakes.concepts.dictionary import Dictionary
 from namesakes.errors import NamesakesError
-from namesakes.extract.entities import model_digest, model_folder
 from namesakes.methods.method import DEFAULT, Method, load_method
+from namesakes.methods.trees import Trees, load_trees
 from namesakes.settings import Settings
-from namesakes.weigh.trees import Trees, load_trees
+from namesakes.text.entities import model_digest, model_folder
 
 # Raise it with any change of code that gives a stored page another vector.
 REVISION = 1
@@ -96,7 +96,7 @@ def _fingerprint(method: Method, opened: Resources) -> str:
         trees and trees.digest,
     ]
     if method.units.words == "stems":
-        from namesakes.extract.stems import stems_digest
+        from namesakes.text.stems import stems_digest
 
         contents.append(stems_digest())
     digest = xxh3_64(msgspec.json.encode([REVISION, choices, contents]))

@@ -9,8 +9,8 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.extract.tokens import Hashes
 from namesakes.names.words import MAX_FORENAMES
+from namesakes.text.tokens import Hashes
 
 LETTERS = 8  # by which a word is known
 

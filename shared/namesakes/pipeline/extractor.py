@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
+from namesakes.accounts.outcomes import Outcome, Reject, isolate, record_id
 from namesakes.errors import Skipped
 from namesakes.extract.filings import TEXT_BYTES, make_document, make_filing
 from namesakes.extract.naming import Naming
 from namesakes.extract.units import find_units
 from namesakes.intake.mapping import Mapping
-from namesakes.intake.pages import read_pages, skip_reason
+from namesakes.intake.pages import GONE, read_pages, skip_reason
 from namesakes.intake.text import page_text
 from namesakes.messages import Extracted
 from namesakes.methods.recipe import Recipe
-from namesakes.pipeline.outcomes import Outcome, Reject, isolate, record_id
 from namesakes.records import Origin, Page, Record
 
 NOBODY = "names nobody"
@@ -47,7 +47,7 @@ def _extract(
     filed = [message for page in sound for message in _file(record.origin, page, naming, recipe)]
     return filed, outcome._replace(
         skipped=None if filed else next(filter(None, reasons), NOBODY),
-        gone=[(page.url_key, page.fetched_at) for page in pages if page.status in (404, 410)],
+        gone=[(page.url_key, page.fetched_at) for page in pages if page.status in GONE],
         fetched_at=min((page.fetched_at for page in pages), default=None),
     )
 

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
+from namesakes.accounts.outcomes import Outcome, isolate
+from namesakes.accounts.screening import screen
 from namesakes.errors import NamesakesError, Rejected
 from namesakes.extract.naming import Naming
 from namesakes.intake.mapping import load_mapping
 from namesakes.messages import Extracted, Weighted
 from namesakes.methods.recipe import Recipe
 from namesakes.pipeline.extractor import extract
-from namesakes.pipeline.outcomes import Outcome, isolate
-from namesakes.pipeline.screening import screen
 from namesakes.pipeline.weighter import weigh
 from namesakes.records import Record, batches
 from namesakes.settings import Settings

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from namesakes.accounts.ledger import keep_rejects, settle
+from namesakes.accounts.outcomes import Outcome, StageName, isolate
 from namesakes.erasure.retention import expire
 from namesakes.errors import Rejected
 from namesakes.messages import Extracted, Weighted, encode
 from namesakes.methods.recipe import Recipe
 from namesakes.names.name import Name
 from namesakes.pipeline.front import Prepared, prepare_all
-from namesakes.pipeline.ledger import keep_rejects, settle
-from namesakes.pipeline.outcomes import Outcome, StageName, isolate
 from namesakes.records import Origin, Record
 from namesakes.settings import Settings
 from namesakes.store.database import Database

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import zstandard
 from sqlalchemy import ColumnElement, func, select, true, tuple_
 
+from namesakes.accounts.outcomes import Outcome, isolate
 from namesakes.messages import Envelope, decode
 from namesakes.pipeline.local import Summary, run
-from namesakes.pipeline.outcomes import Outcome, isolate
 from namesakes.pipeline.weighter import recompute
 from namesakes.records import Origin, Record
 from namesakes.settings import Settings

@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from namesakes.accounts.ledger import keep_rejects, settle
+from namesakes.accounts.outcomes import StageName, isolate
 from namesakes.erasure.retention import expire
 from namesakes.extract.naming import NO_NAMES
 from namesakes.messages import Envelope, Extracted, Weighted, decode, encode
 from namesakes.methods.recipe import Recipe
 from namesakes.pipeline.front import Front
-from namesakes.pipeline.ledger import keep_rejects, settle
-from namesakes.pipeline.outcomes import StageName, isolate
 from namesakes.pipeline.weighter import recompute, weigh
 from namesakes.records import Record
 from namesakes.settings import Settings

@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 from sqlalchemy import Connection
 
-from namesakes.corrections.log import Correction, find_correction
 from namesakes.errors import Invalid
+from namesakes.query.corrections import Correction, find_correction
 from namesakes.query.lookup import find_page, find_person
 from namesakes.query.shelf import Link, Shelf
 from namesakes.store.database import Database

@@ -8,9 +8,9 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, func, select
 
-from namesakes.concepts.bearers import article_of
 from namesakes.extract.document import Document
 from namesakes.messages import Role, Vector, decode
+from namesakes.query.articles import article_of
 from namesakes.query.lookup import bounded, find_name, find_person
 from namesakes.query.profile import Item, Source, commonest, organisations_and_places, passages, telling_terms
 from namesakes.store.database import Database

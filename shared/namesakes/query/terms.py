@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from namesakes.extract.tokens import Hashes, chain, tokenise
+from namesakes.text.tokens import Hashes, chain, tokenise
 
 _LONGEST = 4  # tokens in a phrase
 
@@ -34,7 +34,7 @@ def _phrases(words: Hashes) -> Iterator[tuple[int, Hashes]]:
 
 
 def _spell_stems(units: Hashes, texts: Sequence[str]) -> dict[int, str]:
-    from namesakes.extract.stems import find_stems
+    from namesakes.text.stems import find_stems
 
     spellings: dict[int, str] = {}
     for text in texts:

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namesakes.extract.layout import MARKS, NAME
-from namesakes.extract.tokens import Hashes
 from namesakes.messages import Units
-from namesakes.weigh.trees import Trees
+from namesakes.methods.trees import Trees
+from namesakes.text.tokens import Hashes
 
 
 def content_relevance(units: Units, trees: Trees, theta: float) -> NDArray[np.float64]:

@@ -15,11 +15,11 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from namesakes.extract.context import LONG_LINE
-from namesakes.extract.spans import Spans
-from namesakes.extract.tokens import DIGIT, IDEOGRAPH, UPPER, Hashes, chain, tokenise
 from namesakes.messages import Context, Vector
 from namesakes.methods.method import Method, Nearness
-from namesakes.weigh.background import RAREST, STEP, rarity, short
+from namesakes.text.background import RAREST, STEP, rarity, short
+from namesakes.text.spans import Spans
+from namesakes.text.tokens import DIGIT, IDEOGRAPH, UPPER, Hashes, chain, tokenise
 
 Floats = NDArray[np.float32]
 Places = NDArray[np.intp]

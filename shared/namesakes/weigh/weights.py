@@ -9,7 +9,7 @@ from namesakes.extract.layout import NAME
 from namesakes.messages import Context, Units, Vector
 from namesakes.methods.method import Weighting
 from namesakes.methods.recipe import Recipe, resources
-from namesakes.weigh.background import STEP
+from namesakes.text.background import STEP
 from namesakes.weigh.content import content_relevance
 from namesakes.weigh.nearness import weigh_context, weigh_contexts
 

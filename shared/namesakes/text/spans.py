@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.extract.tokens import Hashes, chain, tokenise
+from namesakes.text.tokens import Hashes, chain, tokenise
 
 
 class Spans(NamedTuple):

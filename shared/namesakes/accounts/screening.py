@@ -9,6 +9,7 @@ from typing import NamedTuple
 import msgspec
 from sqlalchemy import Connection
 
+from namesakes.accounts.outcomes import Outcome, StageName
 from namesakes.errors import Rejected
 from namesakes.intake import message
 from namesakes.intake.dates import parse_time
@@ -16,7 +17,6 @@ from namesakes.intake.mapping import load_mapping, mapping_for
 from namesakes.intake.urls import url_key
 from namesakes.messages import Envelope, Extracted, decode
 from namesakes.names.name import parse_name
-from namesakes.pipeline.outcomes import Outcome, StageName
 from namesakes.records import Record
 from namesakes.store.database import Database
 from namesakes.store.refusals import ANY, any_refusals, load_refusals, refusals_for

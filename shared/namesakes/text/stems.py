@@ -11,7 +11,7 @@ import stopwordsiso
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest, xxh3_128_digest
 
-from namesakes.extract.tokens import Hashes
+from namesakes.text.tokens import Hashes
 
 # Those with both a Snowball stemmer and a stop list. The first wins a tie.
 LANGUAGES = ("en", "es", "fr", "de", "it", "pt", "nl", "sv", "da", "no", "fi", "hu", "ro", "ru", "tr", "el")

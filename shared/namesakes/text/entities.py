@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from xxhash import xxh3_128
 
 from namesakes.errors import NamesakesError
-from namesakes.extract.spans import Spans, spans_of
-from namesakes.extract.tokens import Tokens
+from namesakes.text.spans import Spans, spans_of
+from namesakes.text.tokens import Tokens
 
 if TYPE_CHECKING:
     from spacy.language import Language

@@ -4,7 +4,7 @@ import string
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namesakes.extract.tokens import tokenise
+from namesakes.text.tokens import tokenise
 
 
 def words(text):

@@ -8,9 +8,9 @@ from typing import Any
 import zstandard
 from sqlalchemy import Connection, Row, select
 
+from namesakes.accounts.outcomes import Outcome, Reject, StageName, record_id
+from namesakes.accounts.screening import refused
 from namesakes.errors import Rejected
-from namesakes.pipeline.outcomes import Outcome, Reject, StageName, record_id
-from namesakes.pipeline.screening import refused
 from namesakes.records import Origin, Record
 from namesakes.store import feed
 from namesakes.store.database import Database, chunks, insert, upsert

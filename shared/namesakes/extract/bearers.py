@@ -6,10 +6,10 @@ import numpy as np
 
 from namesakes.concepts.dictionary import Dictionary
 from namesakes.extract.document import Document
-from namesakes.extract.tokens import Hashes, Tokens, tokenise
 from namesakes.messages import Bearers
 from namesakes.names.name import parse_name
-from namesakes.weigh.background import idf
+from namesakes.text.background import idf
+from namesakes.text.tokens import Hashes, Tokens, tokenise
 
 _REACH = 300  # characters from a mention
 _KEPT = 5

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from namesakes.extract.tokens import Hashes
+from namesakes.text.tokens import Hashes
 
 LEVELS_PER_DECADE = 20  # a word's level is -20 log10(frequency), in one byte
 UNKNOWN = 8 * LEVELS_PER_DECADE  # the lists end at one word in 10^8

@@ -1,0 +1,1 @@
+"""What became of each record: filed, skipped or rejected, and counted once."""
