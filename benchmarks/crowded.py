@@ -26,8 +26,9 @@ STORED, BATCH = 20_000, 20
 
 def weighed(count):
     recipe, mapping, naming = make_recipe(load_method(DEFAULT)), load_mapping(None), Naming(Watchlist([]))
-    for record in islice(read_files([inputs.grown(STORED + BATCH, one_name=True)], STAMP), count):
-        yield from weigh(extract([record], mapping, naming, recipe)[0], recipe)
+    records = islice(read_files([inputs.grown(STORED + BATCH, one_name=True)], STAMP), count)
+    for messages, _ in extract(records, mapping, naming, recipe):
+        yield from weigh(messages, recipe)
 
 
 def seconds(work, *arguments):

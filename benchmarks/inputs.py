@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from itertools import islice
 from pathlib import Path
 
 from isal import igzip
@@ -45,6 +46,12 @@ def written(name, pages):
             file.writelines(json.dumps(page) + "\n" for page in pages)
 
     return cached(f"{name}.jsonl.gz", make)
+
+
+def nameless(step=1):
+    """One page of `web` in `step`, without its `name`."""
+    pages = ({key: value for key, value in page.items() if key != "name"} for page in read(web()))
+    return written(f"web-nameless-{step}", islice(pages, 0, None, step))
 
 
 def grown(count, one_name=False):

@@ -54,8 +54,7 @@ def heavy(runs):
 
 def sparse(runs):
     """No record has a `name`, and about one page in a hundred spells the watched one."""
-    nameless = ({k: v for k, v in page.items() if k != "name"} for page in inputs.read(inputs.web()))
-    path = inputs.written("web-nameless", nameless)
+    path = inputs.nameless()
     names = inputs.cached("one-name.txt", lambda path: path.write_text("Patrick Karlsson\n"))
     ours, theirs = medians(
         runs, lambda: run(path, "--names", names), lambda: lean(inputs.web(), "--parse-only")

@@ -1,18 +1,29 @@
 """What a whole process costs, start-up included."""
 
 import argparse
-import os
+import compileall
 import subprocess
 import sys
+import sysconfig
 import tempfile
-import time
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+import namesakes
+import namesakes_services
 from benchmarks.inputs import reference
 
 NAMESAKES = Path(sys.executable).with_name("namesakes")
+# A process's peak memory starts from its parent's, so a small one starts the command.
+_LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)
+print(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss / 1000)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
 
 
 class Cost(NamedTuple):
@@ -24,12 +35,9 @@ class Cost(NamedTuple):
 def measure(*command, folder=None):
     """Run a command in a folder, by default an empty one, so that its database is new."""
     with tempfile.TemporaryDirectory() as empty:
-        start = time.perf_counter()
-        child = subprocess.Popen(list(map(str, command)), cwd=folder or empty, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        assert child.returncode == 0, command
-        return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss / 1000)
+        launch = [sys.executable, "-ISc", _LAUNCHER, *map(str, command)]
+        said = subprocess.run(launch, cwd=folder or empty, stdout=subprocess.PIPE, check=True).stdout
+    return Cost(*map(float, said.split()))
 
 
 def lean(path, *options):
@@ -58,5 +66,8 @@ def main(description, *parts):
     parser.add_argument("parts", nargs="*", help=", ".join(known))
     parser.add_argument("--runs", type=int, default=5)
     arguments = parser.parse_args()
+    # As pip would have. Otherwise each run might compile its libraries, which costs a peer seconds.
+    for folder in (sysconfig.get_path("purelib"), *namesakes.__path__, *namesakes_services.__path__):
+        compileall.compile_dir(folder, quiet=2)
     for name in arguments.parts or known:
         known[name](arguments.runs)

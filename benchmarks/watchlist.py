@@ -10,7 +10,6 @@ import random
 import shutil
 import sqlite3
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from itertools import chain, count, islice
 from pathlib import Path
@@ -56,8 +55,7 @@ def write_list(kind, path):
 
 
 def listed(kind):
-    with ProcessPoolExecutor(1) as pool:  # a command's peak memory starts from its parent's
-        return inputs.cached(f"names-{kind}.txt", lambda path: pool.submit(write_list, kind, path).result())
+    return inputs.cached(f"names-{kind}.txt", lambda path: write_list(kind, path))
 
 
 def run(pages, watching, filed):
@@ -71,8 +69,7 @@ def run(pages, watching, filed):
 
 def beside_short(kind, runs, step):
     """On one page in `step`. Start-up is a run on one page, and is taken off."""
-    nameless = ({k: v for k, v in page.items() if k != "name"} for page in inputs.read(inputs.web()))
-    pages = inputs.written(f"web-nameless-{step}", islice(nameless, 0, None, step))
+    pages = inputs.nameless(step)
     total = len(range(0, WEB_PAGES, step))
     first = inputs.written("web-nameless-first", islice(inputs.read(pages), 1))
     with tempfile.TemporaryDirectory() as top:

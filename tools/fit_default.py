@@ -21,7 +21,7 @@ from namesakes.cluster.index import Index
 from namesakes.cluster.odds import OddsLinkage, confidence_features
 from namesakes.cluster.partition import UNCONSTRAINED
 from namesakes.evaluate.corpus import read_set
-from namesakes.extract.context import find_context
+from namesakes.extract.context import find_contexts
 from namesakes.extract.document import Document
 from namesakes.messages import Context
 from namesakes.methods.method import DEFAULT, Confidence, load_method
@@ -125,7 +125,7 @@ def read_tasks():
             pages = [
                 Page(
                     filing.url_key,
-                    find_context(Document.unpack(filing.document), recipe),
+                    *find_contexts([Document.unpack(filing.document)], recipe),
                     "web" if kind == "crowd" else kind,
                     folds[real_names[url] if kind == "crowd" else name.name],
                     frozenset(1000 * number + n for n, urls in enumerate(name.people) if url in urls),

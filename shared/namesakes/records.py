@@ -1,6 +1,5 @@
 """What enters the pipeline: a record as it was sent, and the page read from it."""
 
-from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from msgspec import Struct
@@ -27,6 +26,9 @@ class Record(Struct, frozen=True):
     stamp: datetime  # the time of entry, in UTC, which dates a page that has no date of its own
     fault: Rejected | None = None  # set by a reader that could not take the record whole
 
+    def size(self) -> int:
+        return len(self.data)
+
 
 class Page(Struct, frozen=True, kw_only=True):
     """A crawled page, checked and cleaned: no string in it holds a NUL or a lone surrogate."""
@@ -50,16 +52,3 @@ class PageText(Struct, frozen=True):
     snippet: str  # the message's
     description: str  # the <meta> description and keywords
     body: str
-
-
-def batches(records: Iterable[Record], most: int, most_bytes: int) -> Iterator[list[Record]]:
-    """Each batch ends with the record that reaches a limit. The last may be empty."""
-    batch: list[Record] = []
-    size = 0
-    for record in records:
-        batch.append(record)
-        size += len(record.data)
-        if size >= most_bytes or len(batch) >= most:
-            yield batch
-            batch, size = [], 0
-    yield batch

@@ -108,7 +108,7 @@ def test_the_densest_page_fits_a_message(concepts, method, letters):
     text, chosen = document(f"{NAME} {' '.join(words)}"), recipe(method, concepts)
     page = Page(url=text.url, url_key=bytes(16), fetched_at=STAMP)
     filing = make_filing(Origin("test", 1), page, parse_name(NAME), text)
-    extracted = encode(Extracted(filing, chosen.fingerprint, find_units(text, chosen)))
+    extracted = encode(Extracted(filing, chosen.fingerprint, *find_units([text], chosen)))
     weighted = encode(weigh([decode(extracted, Extracted)], chosen)[0])
     assert max(len(extracted), len(weighted)) < 900_000
     assert decode(weighted, Weighted).vector.weights.tolist() == vector_of(text, chosen).weights.tolist()

@@ -44,9 +44,9 @@ def _open_stage(name, settings, open_stage=stages.open_stage):
         nonlocal has_pages
         has_pages = any(len(record.data) > 500 for record in records)  # the bad records are shorter
         reach(FETCHED)
-        outputs = stage(records)
-        reach(COMPUTED)
-        return outputs
+        for outputs in stage(records):
+            reach(COMPUTED)
+            yield outputs
 
     event.listen(Engine, "commit", lambda _: reach(WRITING))
     return trapped

@@ -48,7 +48,8 @@ def corner(column, row):
 
 WITHIN = {
     "page.jsonl": lambda: line(html=f'<p>Ada <a href="/x">Quill</a> {"spoke there " * 35}</p>' * 23_000),
-    "depth.jsonl": lambda: line(html="<div>" * limits.HTML_DEPTH + "Ada Quill"),
+    "depth.jsonl": lambda: line(html="<span>" * 900_000 + "</i>" * 900_000 + "Ada Quill"),
+    "frames.jsonl": lambda: line(html="<iframe><noframes><noembed><title><meta></i>" * 300_000),
     "url.jsonl": lambda: line(url=f"{URL}?".ljust(limits.URL_LENGTH, "&")),
     "names.jsonl": lambda: line(name=names(limits.NAMES), text="Ada spoke of the sea. " * 50_000),
     "name.jsonl": lambda: line(name="A " * 97 + "Quill"),
@@ -63,8 +64,6 @@ PAST = {
     "values.jsonl": (lambda: b'{"a": [' + b"[]," * 10 * MB + b"0]}", "JSON values"),
     "levels.jsonl": (lambda: b'{"a":' * 100_000, "100 levels"),
     "tags.jsonl": (lambda: line(html="<br>" * (limits.HTML_TAGS + 1)), "2,000,000 tags"),
-    "depth.jsonl": (lambda: line(html="<div>" * 500_000), "10,000 levels"),
-    "strays.jsonl": (lambda: line(html="<span>" * 9000 + "</i>" * 500_000), "10,000 levels"),
     "url.jsonl": (lambda: line(url=URL + "&" * 20 * MB), "URL too long"),
     "names.jsonl": (lambda: line(name=names(400_000)), "too many names"),
     "name.jsonl": (lambda: line(name="Ada " * 5 * MB), "name too long"),

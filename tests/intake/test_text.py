@@ -4,8 +4,8 @@ from base64 import b64encode
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from selectolax.lexbor import LexborHTMLParser
 
-from namesakes.errors import Rejected
 from namesakes.intake.text import page_text
 from tests.intake.reading import outcomes, page_of
 
@@ -23,6 +23,7 @@ def body(**fields):
         ("<title>T</title><style>p{}</style><script>'<p>'</script><!-- <p>c -->Shown", "Shown"),
         ("<template><p>no</p></template><iframe><p>no</iframe>Shown", "Shown"),
         ("<pre>Ada Quill\nBo Reed</pre>", "Ada Quill\nBo Reed"),
+        ("a<textarea><p>b</textarea>c</pre>d", "a\n<p>b\nc\nd"),
         ('<a title="a > <p>">Jose\u0301\x1b</a></body></html> after', "José after"),
         ("\x1b[32mAda\x1b[0m\u2003Qu\u200bill", "Ada Quill"),
         ("Ada Quill\nBo Reed", "Ada Quill\nBo Reed"),
@@ -33,8 +34,8 @@ def test_visible_text(html, text):
 
 
 def test_title_and_description():
-    text = page_text(page_of(html='<title>A &amp;\n B</title><META NAME="Description" content="C"><p>D'))
-    assert (text.title, text.description, text.body) == ("A & B", "C", "D")
+    text = page_text(page_of(html='<title>A &amp;\n <B></title><META NAME="Description" content="<i>C"><p>D'))
+    assert (text.title, text.description, text.body) == ("A & <B>", "<i>C", "D")
 
 
 RUSSIAN = "Пётр Иванов выступил на конференции в Москве"
@@ -66,11 +67,32 @@ def test_markdown(old, new):
     assert body(markdown=markdown.replace(old, new)) == "Crew\nAda Quill\nBo_Reed\nA\nB"
 
 
-def test_depth():
-    assert body(html="<div>" * 10_000 + "Ada") == "Ada"
+def test_depth_has_no_limit():
+    assert body(html="</i><div>" * 200_000 + "Ada") == "Ada"
     assert body(html="<table>" + "<tr><td><font>a" * 11_000).count("a") == 11_000
-    with pytest.raises(Rejected, match="nested too deeply"):
-        body(html="</i><div>" * 20_000)
+
+
+def test_wrapped_lines_in_pre_are_joined_whatever_their_markup():
+    first, second = "The harbour board met on Monday and chose as its chair Ada", "Quill, who is a pilot."
+    linked = first.replace("board", f'<a href="/{"x" * 200}">board</a>')
+    assert body(html=f"Minutes<pre>{linked}\n<b>{second}</b></pre>End") == f"Minutes\n{first} {second}\nEnd"
+
+
+TAGS = [
+    *("<b>", "</B>", "<a href='/x>y' title=\"<i>\">", "<img src=x/>", "<my-tag>", "</nothing>", "<wbr/>"),
+    *("<div>", "</div>", "<br>", "<ul>", "</ul>", "<!-- <p> -->", "<script>a<b</script>", "<style>p</style>"),
+    *("<textarea><b>x</b></textarea>", "<iframe><p>no</iframe>", "<template><p>no</p></template>", "<?x?>"),
+]
+WORDS = ["Ada", " ", "é", "&amp;", "&lt;/x", " < ", "<3", ">", "日本"]
+
+
+@given(st.lists(st.sampled_from(TAGS + WORDS)), st.sampled_from(["utf-8", "gb18030"]))
+def test_the_text_is_that_of_a_parser_that_builds_the_tree(pieces, charset):
+    html = f"<meta charset={charset}><body>{''.join(pieces)}"
+    tree = LexborHTMLParser(html)
+    tree.strip_tags(["script", "style", "iframe", "template"])
+    ours = body(html_base64=b64encode(html.encode(charset)).decode())
+    assert "".join(ours.split()) == "".join(tree.body.text().split())
 
 
 def test_long_pages_are_whole():

@@ -9,9 +9,10 @@ from namesakes.errors import Outage
 from namesakes.names.name import parse_name
 from namesakes.names.watchlist import Watched
 from namesakes.pipeline import rejects, weighter
+from namesakes.pipeline.stages import open_stage
 from namesakes.store.watchlist import watch
 from namesakes.store.writer import Writer
-from tests.pipeline.local import page
+from tests.pipeline.local import page, records
 
 NAMELESS = {"url": "https://n.example/", "text": "Ada Quill writes."}
 MIXED = [
@@ -60,13 +61,16 @@ def test_a_replay_after_a_fix_moves_records_out_of_the_rejects(local):
     assert len(local.rows()) == 120
 
 
-@pytest.mark.parametrize("stage", ["weighter", "clusterer"])
-def test_a_page_on_which_a_stage_raises_is_rejected_alone_and_can_be_replayed(local, monkeypatch, stage):
-    owner, attribute = (weighter, "Weighted") if stage == "weighter" else (Writer, "add")
+@pytest.mark.parametrize(
+    ("owner", "attribute"), [(extractor, "Extracted"), (weighter, "Weighted"), (Writer, "add")]
+)
+def test_a_page_on_which_a_stage_raises_is_rejected_alone_and_can_be_replayed(
+    local, monkeypatch, owner, attribute
+):
     working = getattr(owner, attribute)
 
     def faulty(*arguments):
-        filings = [arguments[0]] if stage == "weighter" else [each.filing for each in arguments[1]]
+        filings = [each.filing for each in arguments[1]] if owner is Writer else [arguments[0]]
         if any("//2." in filing.url for filing in filings):
             raise ZeroDivisionError
         return working(*arguments)
@@ -80,6 +84,14 @@ def test_a_page_on_which_a_stage_raises_is_rejected_alone_and_can_be_replayed(lo
     assert rejects.replay(local.db, local.settings, None).stored == 1
     assert list(local.people()) == ["1234"]
     assert totals(local) == (4, 0, 0)
+
+
+def test_a_batch_of_rosters_is_worked_on_in_parts(local):
+    names = [f"Ada Q{a}{b}" for a in "aeiou" for b in "bcdfg"]
+    rosters = [page(f"r{number}", name=names, text="The crew met. " * 10_000) for number in range(7)]
+    parts = list(open_stage("extractor", local.settings)(records(rosters)))
+    assert [len(part) for part in parts] == [75, 75, 25]
+    assert totals(local) == (7, 0, 0)
 
 
 def test_an_outage_rejects_nothing_and_counts_nothing(local, monkeypatch):

@@ -46,7 +46,7 @@ def crawl(chance, size=70):
 
 
 def vectorise(batch, recipe):
-    extracted, outcomes = extract(records(batch), load_mapping(None), Naming(Watchlist([])), recipe)
+    [(extracted, outcomes)] = extract(records(batch), load_mapping(None), Naming(Watchlist([])), recipe)
     assert not any(outcome.reject for outcome in outcomes)
     return weigh(extracted, recipe), outcomes
 

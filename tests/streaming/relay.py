@@ -27,8 +27,8 @@ def stage(records):
         if Path("outage").exists():
             raise Outage("The database is away.")
         if Path("oversize").exists():
-            return [Outgoing(b"key", bytes(2_000_000))]
-    return [Outgoing(record.data[:20], record.data[:20]) for record in records]
+            yield [Outgoing(b"key", bytes(2_000_000))]
+    yield [Outgoing(record.data[:20], record.data[:20]) for record in records]
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from namesakes.extract.context import find_context
+from namesakes.extract.context import find_contexts
 from namesakes.extract.filings import TEXT_BYTES, make_document
 from namesakes.messages import Context, decode, encode
 from namesakes.methods.method import load_method
@@ -13,7 +13,7 @@ from namesakes.methods.recipe import make_recipe
 from namesakes.names.name import parse_name
 from namesakes.records import PageText
 from namesakes.text.tokens import tokenise
-from namesakes.weigh.nearness import weigh_context, weigh_contexts
+from namesakes.weigh.nearness import weigh_contexts
 
 METHOD = load_method("default")
 RECIPE = make_recipe(METHOD)
@@ -34,9 +34,16 @@ PIECES = [
 ]
 
 
-def context(body, title="", url="https://example.org/"):
-    document = make_document(url, PageText(title, "", "", body), parse_name("Ada Quill"), (), TEXT_BYTES)
-    return decode(encode(find_context(document, RECIPE)), Context)
+def document(body, title="", url="https://example.org/", name="Ada Quill"):
+    return make_document(url, PageText(title, "", "", body), parse_name(name), (), TEXT_BYTES)
+
+
+def context(*page):
+    return decode(encode(*find_contexts([document(*page)], RECIPE)), Context)
+
+
+def weigh_context(context, method):
+    return weigh_contexts([context], method)[0]
 
 
 def weight(vector, word):
@@ -47,8 +54,17 @@ def weight(vector, word):
 def test_a_vector_is_the_same_in_any_batch(seed):
     chance = random.Random(seed)
     pieces = PIECES + ["".join(chance.choices("bcdfgaeiou", k=6)) for _ in range(300 * seed)]
-    sizes = chance.choices([0, 1, 3, 40, 900], k=40)
-    contexts = [context(" ".join(chance.choices(pieces, k=size))) for size in sizes]
+    sizes = chance.choices([0, 1, 3, 40, 900, 30_000], [9, 9, 9, 9, 9, 0.3], k=150)
+    documents = [
+        document(
+            " ".join(chance.choices(pieces, k=size)),
+            chance.choice(["", "Kelvane", "Ada Quill of Kelvane"]),
+            name=chance.choice(["Ada Quill", "Ada van Kelvane", "医院"]),
+        )
+        for size in sizes
+    ]
+    contexts = list(find_contexts(documents, RECIPE))
+    assert list(map(encode, contexts)) == [encode(*find_contexts([each], RECIPE)) for each in documents]
     together = weigh_contexts(contexts, METHOD)
     assert list(map(encode, together)) == [encode(weigh_context(each, METHOD)) for each in contexts]
     assert all((vector.hashes[1:] > vector.hashes[:-1]).all() for vector in together)

@@ -3,7 +3,7 @@ import pytest
 from msgspec import json
 
 from namesakes.extract.layout import NAME
-from namesakes.extract.units import find_units
+from namesakes.extract.units import sentence_units
 from namesakes.methods.trees import FEATURES, Fitted, load_trees
 from namesakes.text.background import idf
 from namesakes.weigh.content import content_relevance, features_of
@@ -26,7 +26,7 @@ DISTANCES = [0, 1, 2, 3, 4, 4, 3, 2, 1, 0]
 
 
 def test_the_distances_of_the_papers_ten_sentences():
-    units = find_units(document(" ".join(SEASON.values())), recipe())
+    units = sentence_units(document(" ".join(SEASON.values())), recipe())
     found = dict(zip(units.hashes.tolist(), units.distances.tolist(), strict=True))
     assert [found[hashed(word)] for word in SEASON] == DISTANCES
 
@@ -55,7 +55,7 @@ FAR = "Ada Quill plays viola. " + "More. " * 12 + "An oboe, an oboe and a reed."
 
 @pytest.mark.parametrize(("of_name", "oboe"), [(0.9, 0.72), (0.5, 0.4), (0.49, 0)])
 def test_content_relevance_needs_both_scores_to_reach_theta(tmp_path, of_name, oboe):
-    units = find_units(document(FAR), recipe())
+    units = sentence_units(document(FAR), recipe())
     relevance = content_relevance(units, load_trees(stumps(tmp_path / "m.json", of_name)), 0.5)
     found = dict(zip(features_of(units)[0].tolist(), relevance, strict=True))
     assert [found[unit] for unit in (NAME, hashed("oboe"), hashed("reed"))] == pytest.approx([1, oboe, 0])
@@ -72,7 +72,7 @@ def test_the_features_of_a_unit():
     page = document(
         "Oboe\nAda Quill plays the oboe, and has done so since she was a very small child.", "Oboe"
     )
-    hashes, features = features_of(find_units(page, recipe()))
+    hashes, features = features_of(sentence_units(page, recipe()))
     found = dict(zip(FEATURES, features[:, hashes.tolist().index(hashed("oboe"))].tolist(), strict=True))
     expected = {"is_name": 0, "count": 3, "first": 0, "title": 1 / 3, "heading": 1 / 3, "capital": 2 / 3}
     assert {name: found[name] for name in expected} == pytest.approx(expected)

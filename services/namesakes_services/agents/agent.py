@@ -13,6 +13,7 @@ from faust.types import Message, StreamT
 
 from namesakes.errors import NamesakesError, Outage
 from namesakes.pipeline.stages import Outgoing, Stage
+from namesakes.records import Record
 from namesakes_services.agents.app import App
 from namesakes_services.agents.cursor import MAX_HELD, MAX_HELD_BYTES
 from namesakes_services.agents.progress import Progress
@@ -82,11 +83,17 @@ class Agent:
         """
         started = time.monotonic()
         records = [as_record(*m.tp, m.offset, m.value, round((m.timestamp or 0) * 1000)) for m in messages]
-        run_stage = partial(asyncio.get_running_loop().run_in_executor, self._thread, self._stage, records)
-        outputs = await self._outlast_outages(run_stage)
-        await self._outlast_outages(partial(self._publish, outputs))
+        outputs = await self._outlast_outages(partial(self._run_stage, records))
         await self._consumer.acknowledge(messages)
-        self.progress.finished(records, len(outputs), time.monotonic() - started)
+        self.progress.finished(records, outputs, time.monotonic() - started)
+
+    async def _run_stage(self, records: Sequence[Record]) -> int:
+        """Publish each part of its outputs before the next is made, and return how many there were."""
+        next_part, count = partial(next, self._stage(records), None), 0
+        while (part := await asyncio.get_running_loop().run_in_executor(self._thread, next_part)) is not None:
+            await self._outlast_outages(partial(self._publish, part))
+            count += len(part)
+        return count
 
     async def _publish(self, outputs: Sequence[Outgoing]) -> None:
         if self._sink and await self._sink.publish(

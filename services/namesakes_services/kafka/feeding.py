@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
+from namesakes.batching import batches
 from namesakes.errors import Rejected
-from namesakes.records import Record, batches
+from namesakes.records import Record
 from namesakes_services.kafka.admin import open_admin
 from namesakes_services.kafka.publisher import Message, open_publisher
 from namesakes_services.kafka.settings import KafkaSettings
@@ -23,7 +24,7 @@ async def feed(
         await admin.require_writable(topic)
     published = 0
     async with open_publisher(settings, topic, compression="zstd") as publisher:
-        for batch in batches(records, _BATCH_COUNT, _BATCH_BYTES):
+        for batch in batches(records, Record.size, _BATCH_BYTES, _BATCH_COUNT):
             rejects = [(record, record.fault) for record in batch if record.fault]
             whole = [record for record in batch if not record.fault]
             messages = [

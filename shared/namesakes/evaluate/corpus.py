@@ -17,11 +17,9 @@ from namesakes.intake.pages import read_pages
 from namesakes.intake.streams import open_stream
 from namesakes.intake.urls import url_key
 from namesakes.messages import Filing
-from namesakes.methods.method import Method, UnitChoices
-from namesakes.methods.recipe import make_recipe
 from namesakes.names.name import Name, parse_name
 from namesakes.names.watchlist import Watchlist
-from namesakes.pipeline.extractor import extract
+from namesakes.pipeline.extractor import draft
 from namesakes.records import Record
 
 STAMP = datetime(2000, 1, 1, tzinfo=UTC)  # of an undated page; fixed, so that a score can be repeated
@@ -45,10 +43,9 @@ def file_records(
     records: Iterable[Record], mapping: Mapping
 ) -> Iterator[tuple[Record, list[Filing], Outcome]]:
     naming = Naming(Watchlist([]))
-    no_units = make_recipe(Method(name="", units=UnitChoices(words="none")))
     for record in records:
-        messages, (outcome,) = extract([record], mapping, naming, no_units)
-        yield record, [message.filing for message in messages], outcome
+        _, outcome, filed = draft(record, mapping, naming)
+        yield record, [filing for filing, _ in filed], outcome
 
 
 def best_versions(filings: Iterable[Filing]) -> dict[bytes, Filing]:

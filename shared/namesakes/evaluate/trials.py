@@ -20,7 +20,7 @@ from namesakes.evaluate.scores import BASELINES, Clusters, Scores, average, scor
 from namesakes.extract.document import Document
 from namesakes.methods.method import Similarity
 from namesakes.methods.recipe import Recipe, make_recipe
-from namesakes.weigh.vectors import vector_of
+from namesakes.weigh.vectors import vectors_of
 
 _MOST_STEPS = 200
 _REMEMBERED = 10**7  # similarities of one name, in a sweep
@@ -89,7 +89,7 @@ def run_trials(corpus: Iterable[Labelled], recipes: Sequence[Recipe], *, timed: 
         documents = {f.url_key: Document.unpack(f.document) for f in labelled.pages.values() if f}
         for group in groups.values():
             began = process_time()
-            vectors = {key: vector_of(document, group[0][0]) for key, document in documents.items()}
+            vectors = dict(zip(documents, vectors_of(documents.values(), group[0][0]), strict=True))
             weighing = process_time() - began
             empty = frozenset(
                 p for p, f in labelled.pages.items() if f and not len(vectors[f.url_key].hashes)

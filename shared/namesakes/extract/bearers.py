@@ -9,17 +9,18 @@ from namesakes.extract.document import Document
 from namesakes.messages import Bearers
 from namesakes.names.name import parse_name
 from namesakes.text.background import idf
-from namesakes.text.tokens import Hashes, Tokens, tokenise
+from namesakes.text.tokens import Hashes, tokenise
 
 _REACH = 300  # characters from a mention
 _KEPT = 5
 
 
-def match_bearers(document: Document, tokens: Tokens, dictionary: Dictionary) -> Bearers:
+def match_bearers(document: Document, dictionary: Dictionary) -> Bearers:
     """The best bearers, each with the summed IDF of their words that are here. One word alone is chance."""
     described = _described(dictionary, document.name)
     if not described:
         return ()
+    tokens = tokenise(document.text)
     near = np.zeros(len(tokens.hashes), bool)
     for mention in document.mentions:
         if mention.spells:

@@ -7,10 +7,12 @@ _FAR = 1 << 40
 
 
 def distances_to(places: NDArray[np.intp], anchors: ArrayLike, start: int = 0) -> NDArray[np.intp]:
-    """From each place to the nearest of the ascending anchors. With none, to `start`."""
+    """From each place to the nearest anchor. Both ascend. With no anchor, to `start`."""
     fence = np.concatenate(([-_FAR], anchors if np.size(anchors) else [start], [_FAR]))
-    after = fence.searchsorted(places)
-    gaps: NDArray[np.intp] = np.minimum(fence[after] - places, places - fence[after - 1])
+    between = np.diff(places.searchsorted(fence))
+    gaps: NDArray[np.intp] = np.minimum(
+        fence[1:].repeat(between) - places, places - fence[:-1].repeat(between)
+    )
     return gaps
 
 

@@ -1,7 +1,6 @@
 """The part of a document that can describe the person: its head, and the text near the name."""
 
 import re
-from itertools import accumulate
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -22,10 +21,6 @@ class Excerpt(NamedTuple):
     in_head: list[int]
     in_body: list[int]
     named: list[int]  # those in the body that are more than a surname, if any are
-
-    def line_edges(self) -> list[int]:
-        """Where each line starts, and where one more would."""
-        return list(accumulate([len(line) + 1 for line in self.text.split("\n")], initial=0))
 
 
 def excerpt_of(document: Document) -> Excerpt:

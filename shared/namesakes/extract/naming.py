@@ -22,7 +22,7 @@ class Naming(NamedTuple):
         """Whether the page is sure to name nobody, so that it need not be parsed."""
         if page.names or self.discover_with or not len(self.watchlist) or is_markdown(page):
             return False
-        return not self.watchlist.may_be_in(f"{page.title}\n{page.snippet}\n{source_of(page)}")
+        return not self.watchlist.may_be_in(f"{page.title}\n{page.snippet}\n{source_of(page).text}")
 
     def names_of(self, page: Page, text: PageText) -> list[Watched]:
         """The names that a page was sent under, the watched names that it spells, and any discovered."""

@@ -1,10 +1,12 @@
 """Find a document's units, and how far each is from the name."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
 from namesakes.extract.bearers import match_bearers
-from namesakes.extract.context import find_context
+from namesakes.extract.context import find_contexts
 from namesakes.extract.distances import distances_to, nearest
 from namesakes.extract.document import Document
 from namesakes.extract.layout import NAME, layout_of
@@ -23,10 +25,10 @@ MOST_UNITS = 30_000  # occurrences, the nearest first, so that a message fits an
 _NER_TOKENS = 1_000  # the nearest, on a page that has more within reach
 
 
-def find_units(document: Document, recipe: Recipe) -> Context | Units:
+def find_units(documents: Iterable[Document], recipe: Recipe) -> list[Context | Units]:
     if recipe.method.weighting.query == "nearness":
-        return find_context(document, recipe)
-    return sentence_units(document, recipe)
+        return list(find_contexts(documents, recipe))
+    return [sentence_units(document, recipe) for document in documents]
 
 
 def sentence_units(document: Document, recipe: Recipe) -> Units:
@@ -66,7 +68,7 @@ def sentence_units(document: Document, recipe: Recipe) -> Units:
         rarities.astype(np.uint8),
         Role.ABOUT if any(mention.spells for mention in document.mentions) else Role.ABSENT,
         layout_of(document, tokens, units) if trees else None,
-        match_bearers(document, tokens, dictionary) if dictionary else (),
+        match_bearers(document, dictionary) if dictionary else (),
     )
 
 

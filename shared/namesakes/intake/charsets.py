@@ -2,25 +2,40 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import filterfalse, islice
+from typing import NamedTuple
 
 from frostwork import encoding
 from w3lib.encoding import http_content_type_encoding
 
+UTF_8 = "UTF-8"
 _SAMPLE = 1 << 14
+_UNLIKE_ASCII = ("UTF-16LE", "UTF-16BE", "ISO-2022-JP", "replacement")
 
 
-def decode_text(data: bytes, label: str | None = None, url: str | None = None) -> str:
-    """Decode by the byte order mark, else by the label, else by what the bytes look like."""
+class Source(NamedTuple):
+    """Bytes in which a `<` is a `<`, so that they can be parsed with only their text decoded."""
+
+    data: bytes
+    charset: str = UTF_8
+
+    @property
+    def text(self) -> str:
+        return encoding.decode(self.data, self.charset)
+
+
+def text_source(data: bytes, label: str | None = None, url: str | None = None) -> Source:
+    """In the charset of the byte order mark, else of the label, else that the bytes look like."""
     if data.isascii() and 0 not in data and 27 not in data:  # those would be UTF-16 and ISO-2022
-        return data.decode()
-    name, start = encoding.bom_encoding(data) or (label, 0)
-    return encoding.decode(data[start:], name or encoding.autodetect_encoding(_sample(data), url=url))
+        return Source(data)
+    name, start = encoding.bom_encoding(data) or (label and encoding.resolve_label(label), 0)
+    source = Source(data[start:], name or encoding.autodetect_encoding(_sample(data), url=url))
+    return Source(source.text.encode()) if source.charset in _UNLIKE_ASCII else source
 
 
-def decode_page(data: bytes, content_type: str | None, url: str | None = None) -> str:
-    """As `decode_text`, with the header's charset as the label, else the page's own."""
+def page_source(data: bytes, content_type: str | None = None, url: str | None = None) -> Source:
+    """With the header's charset as the label, else the page's own."""
     label = http_content_type_encoding(content_type) or encoding.declared_encoding(data)
-    return decode_text(data, label, url)
+    return text_source(data, label, url)
 
 
 def _sample(data: bytes) -> bytes:

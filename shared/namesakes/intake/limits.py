@@ -10,7 +10,6 @@ TABLE_BYTES = 512 * MB  # a CSV, text list or workbook, unzipped; these are read
 TABLE_CELLS = 20_000_000  # rows times columns in a workbook, empty cells included
 JSON_DEPTH = 100
 JSON_VALUES = 1_000_000
-HTML_DEPTH = 10_000
 HTML_TAGS = 2_000_000
 URL_LENGTH = 65_536
 NAMES = 1_000

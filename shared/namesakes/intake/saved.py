@@ -8,7 +8,7 @@ from typing import IO
 import frostwork
 
 from namesakes.intake import bodies, limits
-from namesakes.intake.charsets import decode_page
+from namesakes.intake.charsets import page_source
 from namesakes.intake.message import clean, encode_native
 from namesakes.intake.streams import Entry, suffix
 
@@ -38,7 +38,7 @@ def read_saved(path: Path, stream: IO[bytes]) -> Iterator[Entry]:
         if len(body) > limits.BODY_BYTES:
             yield 1, encode_native(url=url), limits.too_large("the file", limits.BODY_BYTES)
             return
-        url = _own_url(decode_page(body[:_TOP], None)) or url
+        url = _own_url(page_source(body[:_TOP]).text) or url
     yield 1, encode_native(url=url, headers={"content-type": content_type}, html_base64=body), None
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from namesakes.errors import NamesakesError, Rejected
 from namesakes.intake import bodies, limits
-from namesakes.intake.charsets import decode_text
+from namesakes.intake.charsets import text_source
 from namesakes.intake.message import clean
 from namesakes.intake.streams import open_stream
 
@@ -76,7 +76,7 @@ def _read(path: Path) -> bytes:
 
 
 def _text(path: Path, data: bytes) -> str:
-    text = decode_text(data)
+    text = text_source(data).text
     if bodies.is_binary(data) or text.count("\0", 0, 100) > len(text[:100]) // 4:
         raise NamesakesError(f"{path} is not text, or is UTF-16 with no byte order mark. Save it as UTF-8.")
     return clean(text).replace("\ufeff", "").removesuffix("\x1a")

@@ -6,14 +6,14 @@ from unicodedata import is_normalized, normalize
 import numpy as np
 
 from namesakes.intake import bodies
-from namesakes.intake.charsets import decode_page
+from namesakes.intake.charsets import Source, page_source
 from namesakes.intake.markup import read_html
 from namesakes.intake.plain import BREAK, strip_markdown, unwrap
 from namesakes.intake.urls import host
 from namesakes.records import Page, PageText
 
-_TAG = re.compile(r"<(?:/[a-z]|!--|(?:br|p|hr|div|a|img|meta|title|li|td|body|script|frameset)[\s/>])", re.I)
-_ENTITY = re.compile(r"&#?\w{2,8};")
+_TAG = re.compile(rb"<(?:/[a-z]|!--|(?:br|p|hr|div|a|img|meta|title|li|td|body|script|frameset)[\s/>])", re.I)
+_ENTITY = re.compile(rb"&#?\w{2,8};")
 # Colour codes, C1 controls, soft hyphens, direction marks, and wide and zero-width spaces, in UTF-8.
 # They are grouped by their first byte, which is far quicker to look for than a class of characters.
 _ODD = (
@@ -34,34 +34,34 @@ def page_text(page: Page) -> PageText:
     source = source_of(page)
     title = description = ""
     if is_markdown(page):
-        body = unwrap(strip_markdown(source))
-    elif page.html and _is_html(source, kind):
-        title, description, body = read_html(source.encode())
+        body = unwrap(strip_markdown(source.text))
+    elif page.html and _is_html(source.data, kind):
+        title, description, body = read_html(*source)
     else:
-        body = unwrap(source)
+        body = unwrap(source.text)
     return PageText(
         _line(page.title) or _line(title), _line(page.snippet), _line(description), body and _blocks(body)
     )
 
 
-def source_of(page: Page) -> str:
-    """The body as characters, with its markup."""
+def source_of(page: Page) -> Source:
+    """The body, with its markup."""
     source = page.html or page.text
     if isinstance(source, str):
-        return source
+        return Source(source.encode())
     domain = host(page.url).rpartition(".")[2]  # a country's domain hints at an undeclared charset
-    return decode_page(source, page.content_type, f"http://x.{domain}/" if domain.isalpha() else None)
+    return page_source(source, page.content_type, f"http://x.{domain}/" if domain.isalpha() else None)
 
 
 def is_markdown(page: Page) -> bool:
     return (page.content_type or "").lower().startswith("text/markdown")
 
 
-def _is_html(source: str, kind: str) -> bool:
+def _is_html(source: bytes, kind: str) -> bool:
     """Crawlers keep a text file as they keep a page, and its lines would be lost in the parser."""
     if kind.startswith("text/plain"):
         return bodies.is_document(source)
-    return bool(_TAG.search(source) or _ENTITY.search(source)) or source.lstrip().startswith("<")
+    return bool(_TAG.search(source) or _ENTITY.search(source)) or source.lstrip().startswith(b"<")
 
 
 def _line(text: str) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from namesakes.accounts.outcomes import Outcome, isolate
 from namesakes.accounts.screening import screen
+from namesakes.batching import batches
 from namesakes.errors import NamesakesError, Rejected
 from namesakes.extract.naming import Naming
 from namesakes.intake.mapping import load_mapping
@@ -14,12 +15,12 @@ from namesakes.messages import Extracted, Weighted
 from namesakes.methods.recipe import Recipe
 from namesakes.pipeline.extractor import extract
 from namesakes.pipeline.weighter import weigh
-from namesakes.records import Record, batches
+from namesakes.records import Record
 from namesakes.settings import Settings
 from namesakes.store.database import Database
 from namesakes.store.watchlist import LiveWatchlist
 
-_RECORDS, _BYTES = 64, 4_000_000  # in a batch
+_RECORDS, _BYTES = 256, 4_000_000  # in a batch
 
 
 class Prepared(NamedTuple):
@@ -41,14 +42,15 @@ class Front:
         self._discover_with = discovery_model(settings, recipe.ner_model)
         self._only_watched = only is not None
 
-    def extract(self, records: Sequence[Record]) -> tuple[list[Extracted], list[Outcome]]:
+    def extract(self, records: Sequence[Record]) -> Iterator[tuple[list[Extracted], list[Outcome]]]:
         naming = Naming(self._watchlist.current(), self._discover_with, self._only_watched)
-        return screen(self._db, *extract(records, self._mapping, naming, self._recipe))
+        for messages, outcomes in extract(records, self._mapping, naming, self._recipe):
+            yield screen(self._db, messages, outcomes)
 
-    def prepare(self, records: Sequence[Record]) -> Prepared:
-        extracted, outcomes = self.extract(records)
-        pages, unweighed = isolate(partial(weigh, recipe=self._recipe), extracted)
-        return Prepared(pages, outcomes, unweighed)
+    def prepare(self, records: Sequence[Record]) -> Iterator[Prepared]:
+        for extracted, outcomes in self.extract(records):
+            pages, unweighed = isolate(partial(weigh, recipe=self._recipe), extracted)
+            yield Prepared(pages, outcomes, unweighed)
 
 
 def discovery_model(settings: Settings, ner_model: str | None) -> str | None:
@@ -60,30 +62,32 @@ def prepare_all(
 ) -> Iterator[Prepared]:
     """In the order of the records, with `settings.jobs` processes and a bounded number of batches ahead."""
     front = Front(db, settings, recipe, only)
+    work = batches(records, Record.size, _BYTES, _RECORDS)
     if settings.jobs == 1:
-        yield from map(front.prepare, batches(records, _RECORDS, _BYTES))
+        for batch in work:
+            yield from front.prepare(batch)
         return
 
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    pending: deque[Future[Prepared]] = deque()
+    pending: deque[Future[list[Prepared]]] = deque()
     with ProcessPoolExecutor(settings.jobs, get_context("spawn")) as pool:
         try:
-            for batch in batches(records, _RECORDS, _BYTES):
+            for batch in work:
                 pending.append(pool.submit(_prepare_there, settings, recipe, only, batch))
                 if len(pending) > 6 * settings.jobs:
-                    yield pending.popleft().result()
+                    yield from pending.popleft().result()
             while pending:
-                yield pending.popleft().result()
+                yield from pending.popleft().result()
         except BrokenExecutor:
             raise NamesakesError("A job's process died. Run the command again to finish.") from None
 
 
 def _prepare_there(
     settings: Settings, recipe: Recipe, only: frozenset[str] | None, batch: list[Record]
-) -> Prepared:
-    return _front_there(settings, recipe, only).prepare(batch)
+) -> list[Prepared]:
+    return list(_front_there(settings, recipe, only).prepare(batch))
 
 
 @cache

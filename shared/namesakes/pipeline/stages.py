@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from namesakes.accounts.ledger import keep_rejects, settle
@@ -29,11 +29,12 @@ class Outgoing(NamedTuple):
     value: bytes
 
 
-Stage = Callable[[Sequence[Record]], list[Outgoing]]
+Stage = Callable[[Sequence[Record]], Iterator[list[Outgoing]]]
+_Work = Callable[[Sequence[Record]], list[Outgoing]]
 
 
 def open_stage(name: StageName, settings: Settings) -> Stage:
-    """A stage blocks, keeps its own rejects, and may be given a batch again.
+    """A stage blocks, keeps its own rejects, gives its outputs in parts, and may be given a batch again.
 
     It raises `Outage` when the batch should be retried, and another `NamesakesError` when it cannot go on.
     """
@@ -43,10 +44,10 @@ def open_stage(name: StageName, settings: Settings) -> Stage:
         return _extractor(db, recipe, settings)
     work = _weighter(recipe) if name == "weighter" else _clusterer(db, recipe, settings)
 
-    def stage(records: Sequence[Record]) -> list[Outgoing]:
+    def stage(records: Sequence[Record]) -> Iterator[list[Outgoing]]:
         messages, failed = isolate(work, records)
         keep_rejects(db, name, failed)
-        return messages
+        yield messages
 
     return stage
 
@@ -54,19 +55,19 @@ def open_stage(name: StageName, settings: Settings) -> Stage:
 def _extractor(db: Database, recipe: Recipe, settings: Settings) -> Stage:
     front = Front(db, settings, recipe)
 
-    def stage(records: Sequence[Record]) -> list[Outgoing]:
-        messages, outcomes = front.extract(records)
-        settle(db, outcomes)
-        if faults := [o.reject.fault for o in outcomes if o.reject and o.reject.fault.reason == NO_NAMES]:
-            log.warning(
-                "Rejected %d records: %s. Then run `namesakes rejected --replay`.", len(faults), faults[0]
-            )
-        return [Outgoing(message.filing.url_key, encode(message)) for message in messages]
+    def stage(records: Sequence[Record]) -> Iterator[list[Outgoing]]:
+        for messages, outcomes in front.extract(records):
+            settle(db, outcomes)
+            if faults := [o.reject.fault for o in outcomes if o.reject and o.reject.fault.reason == NO_NAMES]:
+                log.warning(
+                    "Rejected %d records: %s. Then run `namesakes rejected --replay`.", len(faults), faults[0]
+                )
+            yield [Outgoing(message.filing.url_key, encode(message)) for message in messages]
 
     return stage
 
 
-def _weighter(recipe: Recipe) -> Stage:
+def _weighter(recipe: Recipe) -> _Work:
     def work(records: Sequence[Record]) -> list[Outgoing]:
         redone = [_outdated(record, recipe) for record in records]
         current = [decode(r.data, Extracted) for r, page in zip(records, redone, strict=True) if not page]
@@ -76,7 +77,7 @@ def _weighter(recipe: Recipe) -> Stage:
     return work
 
 
-def _clusterer(db: Database, recipe: Recipe, settings: Settings) -> Stage:
+def _clusterer(db: Database, recipe: Recipe, settings: Settings) -> _Work:
     writer = Writer(db, recipe, settings.cache_mb * 10**6)
     due = time.monotonic()
 

@@ -11,7 +11,7 @@ from namesakes.store.database import chunks
 from namesakes.store.dossier import Dossier, Entry, Placement
 from namesakes.store.rules import load_rules
 from namesakes.store.tables import contents, pages, suggestions
-from namesakes.weigh.vectors import vector_of
+from namesakes.weigh.vectors import vectors_of
 
 _CHUNK = 500
 
@@ -37,8 +37,9 @@ def recompute_vectors(connection: Connection, name_id: int, recipe: Recipe) -> N
     ids = connection.scalars(select(pages.c.id).where(pages.c.name_id == name_id)).all()
     texts = select(contents.c.page_id, contents.c.document)
     for some in chunks(ids, _CHUNK):
-        rows = connection.execute(texts.where(contents.c.page_id.in_(some)))
+        rows = connection.execute(texts.where(contents.c.page_id.in_(some))).all()
+        vectors = vectors_of((Document.unpack(row.document) for row in rows), recipe)
         connection.execute(
             contents.update().where(contents.c.page_id == bindparam("page")),
-            [{"page": id_, "vector": encode(vector_of(Document.unpack(text), recipe))} for id_, text in rows],
+            [{"page": row.page_id, "vector": encode(v)} for row, v in zip(rows, vectors, strict=True)],
         )

@@ -23,8 +23,8 @@ class Tokens(NamedTuple):
     ends: NDArray[np.intp]
     kinds: NDArray[np.uint8]  # of the first character
 
-    def first(self, count: int) -> "Tokens":
-        return Tokens(self.hashes[:count], self.starts[:count], self.ends[:count], self.kinds[:count])
+    def where(self, kept: NDArray[np.bool_] | slice) -> "Tokens":
+        return Tokens(self.hashes[kept], self.starts[kept], self.ends[kept], self.kinds[kept])
 
 
 def tokenise(text: str) -> Tokens:

@@ -14,7 +14,8 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from namesakes.extract.context import LONG_LINE
+from namesakes.batching import batches
+from namesakes.extract.excerpts import LONG_LINE
 from namesakes.messages import Context, Vector
 from namesakes.methods.method import Method, Nearness
 from namesakes.text.background import RAREST, STEP, rarity, short
@@ -33,8 +34,8 @@ _CALENDAR = """
     Montag Dienstag Mittwoch Donnerstag Freitag Samstag Sonntag
     Januar Februar März Mai Juni Juli Oktober Dezember
 """
-_AT_ONCE = 16  # pages
-_PLACE_BITS, _PAGE_BITS = 20, 4  # for that many pages, of at most 2^16 occurrences each
+_TOKENS = 12_000  # weighed at once, and one page more
+_PLACE_BITS, _PAGE_BITS = 17, 7  # a token begins at most four occurrences
 
 
 class _Occurrences(NamedTuple):
@@ -58,13 +59,9 @@ class _Tokens:
         return np.concatenate([getattr(context, name) for context in self._contexts])
 
 
-def weigh_context(context: Context, method: Method) -> Vector:
-    return _weigh([context], method)[0]
-
-
 def weigh_contexts(contexts: Sequence[Context], method: Method) -> list[Vector]:
-    starts = range(0, len(contexts), _AT_ONCE)
-    return [vector for start in starts for vector in _weigh(contexts[start : start + _AT_ONCE], method)]
+    parts = batches(contexts, lambda context: len(context.hashes), _TOKENS, 1 << _PAGE_BITS)
+    return [vector for part in parts for vector in _weigh(part, method)]
 
 
 def _weigh(contexts: Sequence[Context], method: Method) -> list[Vector]:

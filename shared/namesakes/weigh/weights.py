@@ -1,6 +1,7 @@
 """Weigh a page's units: TF-IDF, times Long and Shi's relevance to the name."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,20 +12,17 @@ from namesakes.methods.method import Weighting
 from namesakes.methods.recipe import Recipe, resources
 from namesakes.text.background import STEP
 from namesakes.weigh.content import content_relevance
-from namesakes.weigh.nearness import weigh_context, weigh_contexts
+from namesakes.weigh.nearness import weigh_contexts
 
 
 def weigh_all(pages: Sequence[Context | Units], recipe: Recipe) -> list[Vector]:
-    """The same vectors as one page at a time would get, but sooner."""
-    contexts = [page for page in pages if isinstance(page, Context)]
-    if len(contexts) == len(pages):
-        return weigh_contexts(contexts, recipe.method)
-    return [weigh_units(page, recipe) for page in pages]
+    """A recipe finds either contexts or units, never both."""
+    if recipe.method.weighting.query == "nearness":
+        return weigh_contexts(cast(Sequence[Context], pages), recipe.method)
+    return [_weigh(units, recipe) for units in cast(Sequence[Units], pages)]
 
 
-def weigh_units(units: Context | Units, recipe: Recipe) -> Vector:
-    if isinstance(units, Context):
-        return weigh_context(units, recipe.method)
+def _weigh(units: Units, recipe: Recipe) -> Vector:
     weighting = recipe.method.weighting
     hashes, which = np.unique(units.hashes, return_inverse=True)
     relevance = np.zeros(len(hashes))
