@@ -8,7 +8,7 @@ from namesakes.accounts.ledger import counts
 from namesakes.errors import Outage
 from namesakes.names.name import parse_name
 from namesakes.names.watchlist import Watched
-from namesakes.pipeline import rejects, weighter
+from namesakes.pipeline import extractor, rejects, weighter
 from namesakes.pipeline.stages import open_stage
 from namesakes.store.watchlist import watch
 from namesakes.store.writer import Writer

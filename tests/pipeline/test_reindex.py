@@ -57,7 +57,7 @@ def test_a_message_left_in_a_topic_is_recomputed(local, left_before):
         if number == left_before:
             settings = replace(settings, method="k-medoids")
             reindex(local.db, settings)
-        batch = records([message.value for message in open_stage(stage, settings)(batch)])
+        batch = records([message.value for part in open_stage(stage, settings)(batch) for message in part])
     with Local("sqlite://", method="k-medoids") as fresh:
         fresh.run(page("1", "a"), page("2", "a"), page("3", "b"))
         assert vectors(local) == vectors(fresh)
