@@ -127,9 +127,14 @@ def _postings(vectors: Sequence[Vector], nodes: Nodes) -> Postings:
 
 
 def _merge(old: Postings, new: Postings) -> Postings:
-    places = old.units.searchsorted(new.units)
-    columns: Iterator[tuple[Any, Any]] = zip(old, new, strict=True)
-    return Postings._make(np.insert(column, places, added) for column, added in columns)
+    places = old.units.searchsorted(new.units) + np.arange(len(new.units))
+    staying = np.ones(len(old.units) + len(places), bool)
+    staying[places] = False
+    merged = Postings._make(np.empty(len(staying), column.dtype) for column in old)
+    columns: Iterator[tuple[Any, Any, Any]] = zip(merged, old, new, strict=True)
+    for column, kept, added in columns:
+        column[staying], column[places] = kept, added
+    return merged
 
 
 def _take(postings: Postings, chosen: NDArray[np.bool_] | Nodes) -> Postings:

@@ -1,14 +1,24 @@
 """A page's text under one name: what is stored, and all that a method may look at."""
 
+import threading
 from typing import Self
 
 import zstandard
 from msgspec import Struct, msgpack
+from xxhash import xxh3_128_digest
 
 from namesakes.names.mentions import Mention
 
 _SNIPPET = 300
 _WORD = 30  # characters: some scripts have no spaces, so look no further for one
+
+
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.compressor = zstandard.ZstdCompressor(1)  # making one costs more than a short page does
+
+
+_THREAD = _PerThread()
 
 
 class Document(Struct, frozen=True, array_like=True):
@@ -33,8 +43,11 @@ class Document(Struct, frozen=True, array_like=True):
         start, end = whole_words(self.text, start, start + _SNIPPET, first.start, first.end)
         return self.text[start:end].strip().replace("\n", " ")
 
-    def encode(self) -> bytes:
-        return msgpack.encode(self)
+    def pack(self) -> tuple[bytes, bytes]:
+        """As it is stored, and a digest that does not depend on the compressor's release."""
+        content = msgpack.encode(self)
+        packed = _THREAD.compressor.compress(content)
+        return bytes(memoryview(packed)), xxh3_128_digest(content)  # its own buffer has the size of the text
 
     @classmethod
     def unpack(cls, packed: bytes) -> Self:
@@ -45,8 +58,9 @@ def whole_words(text: str, start: int, end: int, keep_start: int, keep_end: int)
     """Narrow a span to white space, where there is some near its edges and outside the part to keep."""
     if start > 0 and not text[start - 1].isspace():
         near = min(keep_start, start + _WORD)
-        start = min((at for space in " \n" if (at := text.find(space, start, near)) >= 0), default=start)
+        start += max(0, text[start:near].replace("\n", " ").find(" "))
     if end < len(text):
         near = max(keep_end, end - _WORD)
-        end = max((at for space in " \n" if (at := text.rfind(space, near, end + 1)) >= 0), default=end)
+        space = text[near : end + 1].replace("\n", " ").rfind(" ")
+        end = near + space if space >= 0 else end
     return start, end

@@ -4,8 +4,6 @@ from bisect import bisect
 from collections.abc import Sequence
 
 import numpy as np
-import zstandard
-from xxhash import xxh3_128_digest
 
 from namesakes.extract.document import Document, whole_words
 from namesakes.messages import Filing, Version
@@ -39,7 +37,7 @@ def make_filing(origin: Origin, page: Page, name: Name, document: Document) -> F
     forms = {mention.form for mention in spellings}
     matched_by = next((f.name.lower() for f in (Form.NAME, Form.ALIAS, Form.NICKNAME) if f in forms), None)
     spelled = 1 + (spellings[-1].start >= document.body_at) if spellings else 0
-    content = document.encode()
+    packed, digest = document.pack()
     return Filing(
         origin=origin,
         name_key=name.key,
@@ -49,8 +47,8 @@ def make_filing(origin: Origin, page: Page, name: Name, document: Document) -> F
         title=document.text[: document.snippet_at].strip(),
         snippet=document.snippet(),
         matched_by=matched_by,
-        version=Version(spelled, page.fetched_at, xxh3_128_digest(content)),
-        document=bytes(memoryview(zstandard.compress(content, 1))),  # its own buffer has the size of the text
+        version=Version(spelled, page.fetched_at, digest),
+        document=packed,
     )
 
 

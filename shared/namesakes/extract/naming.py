@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from namesakes.errors import Rejected
+from namesakes.intake.charsets import Source
 from namesakes.intake.text import is_markdown, source_of
 from namesakes.names.name import Name, parse_name
 from namesakes.names.watchlist import Watched, Watchlist
@@ -22,7 +23,9 @@ class Naming(NamedTuple):
         """Whether the page is sure to name nobody, so that it need not be parsed."""
         if page.names or self.discover_with or not len(self.watchlist) or is_markdown(page):
             return False
-        return not self.watchlist.may_be_in(f"{page.title}\n{page.snippet}\n{source_of(page).text}")
+        head = f"{page.title}\n{page.snippet}\n".encode("ascii", "xmlcharrefreplace")  # fits any charset
+        body, charset = source_of(page)
+        return not self.watchlist.may_be_in(Source(head + body, charset))
 
     def names_of(self, page: Page, text: PageText) -> list[Watched]:
         """The names that a page was sent under, the watched names that it spells, and any discovered."""

@@ -9,11 +9,11 @@ from w3lib.encoding import http_content_type_encoding
 
 UTF_8 = "UTF-8"
 _SAMPLE = 1 << 14
-_UNLIKE_ASCII = ("UTF-16LE", "UTF-16BE", "ISO-2022-JP", "replacement")
+_ONE_BYTE = ("windows-", "ISO-8859-", "KOI8-")
 
 
 class Source(NamedTuple):
-    """Bytes in which a `<` is a `<`, so that they can be parsed with only their text decoded."""
+    """Bytes in which ASCII stands for itself, so that a page can be parsed with only its text decoded."""
 
     data: bytes
     charset: str = UTF_8
@@ -29,7 +29,7 @@ def text_source(data: bytes, label: str | None = None, url: str | None = None) -
         return Source(data)
     name, start = encoding.bom_encoding(data) or (label and encoding.resolve_label(label), 0)
     source = Source(data[start:], name or encoding.autodetect_encoding(_sample(data), url=url))
-    return Source(source.text.encode()) if source.charset in _UNLIKE_ASCII else source
+    return source if source.charset.startswith((UTF_8, *_ONE_BYTE)) else Source(source.text.encode())
 
 
 def page_source(data: bytes, content_type: str | None = None, url: str | None = None) -> Source:

@@ -19,7 +19,7 @@ from namesakes.intake.plain import BREAK, unwrap
 _NOTHING, _PRE, _AFTER_PRE, _TEMPLATE = "\x01\x02\x03\x04"
 _INERT = "</x\x05"
 _INLINE = (_NOTHING + _INERT).encode()
-_KEPT = np.frombuffer(b"<".rjust(len(_INERT), _NOTHING.encode()), np.uint8)
+_KEPT = "<".rjust(len(_INERT), _NOTHING).encode()
 _MARK = re.compile(f"[{_NOTHING}{_PRE}{_AFTER_PRE}{_TEMPLATE}{BREAK}]{_INERT}")
 _PRE_TEXT = re.compile(f"{_PRE}([^{_PRE}{_AFTER_PRE}]*)")
 
@@ -39,9 +39,9 @@ _KINDS = {
     "template": ord(_TEMPLATE),
 }
 # A tag is known by the first eight bytes of its name, as one number.
-_CODES, _CODE_KINDS = np.array(
-    sorted((int.from_bytes(name.encode()[:8], "little"), kind) for name, kind in _KINDS.items()), np.uint64
-).T.copy()
+_NUMBERED = sorted((int.from_bytes(name.encode()[:8], "little"), kind) for name, kind in _KINDS.items())
+_CODES = np.array([code for code, _ in _NUMBERED], np.uint64)
+_CODE_KINDS = np.array([kind for _, kind in _NUMBERED], np.uint8)
 _NAME_BYTES = bytes(byte | 32 if bytes([byte]).isalnum() or byte == 45 else 0 for byte in range(256))
 _ONES, _HIGHS = np.uint64(0x0101010101010101), np.uint64(0x8080808080808080)
 
@@ -76,11 +76,14 @@ def resolve_entities(text: bytes) -> str:
 
 
 def _flattened(html: bytes, starts: NDArray[np.intp], kinds: NDArray[np.uint8]) -> bytes:
+    if not len(starts):
+        return html
     flat = bytearray(html.replace(b"<", _INLINE))
     data = np.frombuffer(flat, np.uint8)
     places = starts + np.arange(0, len(starts) * (len(_INLINE) - 1), len(_INLINE) - 1)
     data[places] = kinds % _KEEP
-    data[places[kinds >= _KEEP, None] + np.arange(1, len(_INLINE))] = _KEPT
+    after: NDArray[np.uint32] = np.ndarray(len(flat) - len(_KEPT), "<u4", flat, 1, (1,))
+    after[places[kinds >= _KEEP]] = int.from_bytes(_KEPT, "little")
     return bytes(flat)
 
 
@@ -93,15 +96,13 @@ def _tags(html: bytes) -> tuple[NDArray[np.intp], NDArray[np.uint8]]:
     starts = (data == ord("<")).nonzero()[0]
     closing = data[1:].take(starts) == ord("/")
     windows: NDArray[np.uint64] = np.ndarray(len(html) + 2, "<u8", padded, 1, (1,))
-    letters = windows[starts + closing].tobytes().translate(_NAME_BYTES)
-    words = np.frombuffer(letters, "<u8")
+    words = np.frombuffer(windows[starts + closing].tobytes().translate(_NAME_BYTES), "<u8")
     # The lowest flag marks the first zero byte (Hacker's Delight, 6-1), where the name ends.
     zeros = (words - _ONES) & ~words & _HIGHS
     codes = words & (zeros ^ (zeros - np.uint64(1)))
     found = _CODES[:-1].searchsorted(codes)
-    others = (np.frombuffer(letters, np.uint8)[::8] < ord("a")) * np.uint8(_KEEP) + ord(
-        _NOTHING
-    )  # `<!--`, `<3`
-    kinds = np.where(_CODES.take(found) == codes, _CODE_KINDS.take(found), others).astype(np.uint8)
+    kinds = _CODE_KINDS.take(found)
+    kinds[_CODES.take(found) != codes] = ord(_NOTHING)
+    kinds[codes.astype(np.uint8) < ord("a")] += _KEEP  # no tag, as in `<!--` and `<3`
     kinds += closing & (kinds == ord(_PRE))
     return starts, kinds

@@ -9,6 +9,7 @@ BREAK = "\f"  # parts blocks until white space is folded
 _ITEM = re.compile(r"(?:[-*+•|>]|\d{1,3}[.)])\s|[\w-]{1,20}:\s")
 _COLUMNS = re.compile(r"[^\s.?!:\"'](?: {3}|\t)")
 _TWO_LOWER_WORDS = re.compile(r" [a-zß-ÿа-яα-ω].*? [a-zß-ÿа-яα-ω]")
+_SHORT = 30  # characters in a line that no wrapping has ended
 _WIDTHS = range(45, 133)  # the columns at which text is wrapped
 
 _TARGET = r"\((?:[^()\n]++|\([^()\n]*+\))*+\)"
@@ -28,30 +29,28 @@ _MARKDOWN = [
 
 def unwrap(text: str) -> str:
     """Join the lines that only wrapping has parted, and put BREAK between the others."""
-    lines = [line.rstrip() for line in text.splitlines()]
-    lengths = sorted(length for length in map(len, lines) if length)
+    lines = list(map(str.rstrip, text.splitlines()))
+    lengths = sorted(filter(None, map(len, lines)))
     width = lengths[len(lengths) * 9 // 10] if lengths else 0
     parts = lines[:1]
     for line, following in pairwise(lines):
-        parts += (" " if line and following and _wraps(line, following, width) else BREAK, following)
+        wraps = len(line) > _SHORT and following and _wraps(line, following, width)
+        parts += (" " if wraps else BREAK, following)
     return "".join(parts)
 
 
 def _wraps(line: str, following: str, width: int) -> bool:
     words, next_words = line.lstrip(), following.lstrip()
-    if len(line) <= 30 or _ITEM.match(next_words):
-        return False
-    if ("   " in words or "\t" in words) and _COLUMNS.search(words):
-        return False
-    if next_words[0].islower() and " " in words:
-        return True
-    return (
+    goes_on = next_words[0].islower() and " " in words
+    if not goes_on and not (
         width in _WIDTHS
         and len(line) + len(next_words.partition(" ")[0]) >= width * 0.8  # the next word had no room
         and len(following) - len(next_words) <= len(line) - len(words)  # an indent starts a paragraph
         and not (following[0].isspace() and line[-1] in ".?!\"'")
-        and bool(_TWO_LOWER_WORDS.search(words))  # prose, not a roster
-    )
+        and _TWO_LOWER_WORDS.search(words)  # prose, not a roster
+    ):
+        return False
+    return not (_ITEM.match(next_words) or (("   " in words or "\t" in words) and _COLUMNS.search(words)))
 
 
 def strip_markdown(text: str) -> str:

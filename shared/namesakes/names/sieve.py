@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from namesakes.names.words import MAX_FORENAMES
 from namesakes.text.tokens import Hashes
 
-LETTERS = 8  # by which a word is known
+_LETTERS = 8  # by which a word is known
 
 # Where a surname's first word may be, counted from the given name. A mononym is paired with itself.
 _OFFSETS = np.arange(-4, MAX_FORENAMES + 1)
 _GIVEN_PARTS = 3  # "Jean Luc" and "J. R. R." are closed up into one given name
-_MASKS = np.array([(1 << 8 * length) - 1 for length in range(LETTERS + 1)], np.uint64)
+_MASKS = np.array([(1 << 8 * length) - 1 for length in range(_LETTERS + 1)], np.uint64)
 _PAIR, _SPREAD = np.uint64(0xD6E8FEB86659FD93), np.uint64(0x9E3779B97F4A7C15)
 _BATCH = 1 << 15
 
@@ -30,15 +30,15 @@ class Sieve:
         givens, surnames = [np.zeros(1, np.uint64)], [np.zeros(1, np.uint64)]
         pairs = iter(pairs)
         while batch := list(islice(pairs, _BATCH)):
-            words = words_in(f" {' '.join(map(' '.join, batch))} ")[0]
+            words = _words_in(f" {' '.join(map(' '.join, batch))} ")[0]
             givens.append(words[::2])
             surnames.append(words[1::2])
-        self._givens = NumberSet(np.unique(np.concatenate(givens)))
-        self._pairs = NumberSet(np.concatenate(givens) * _PAIR + np.concatenate(surnames))
+        self._givens = _NumberSet(np.unique(np.concatenate(givens)))
+        self._pairs = _NumberSet(np.concatenate(givens) * _PAIR + np.concatenate(surnames))
 
     def places(self, folded: str) -> Iterator[tuple[int, int, int]]:
         """In a text of letters between spaces, each given name's start and end, and its surname's start."""
-        words, starts, ends = words_in(folded)
+        words, starts, ends = _words_in(folded)
         shifts = ((ends - starts) * 8).astype(np.uint64)  # NumPy shifts 64 bits or more to zero
         joined = np.empty((_GIVEN_PARTS, len(words)), np.uint64)
         joined[:] = words
@@ -60,7 +60,7 @@ class Sieve:
             )
 
 
-class NumberSet:
+class _NumberSet:
     """A set of numbers. A table of flags answers for most strangers, which saves a binary search."""
 
     def __init__(self, members: Hashes) -> None:
@@ -80,15 +80,11 @@ class NumberSet:
         return (values * _SPREAD >> self._shift).view(np.intp)
 
 
-def words_in(folded: str | bytes) -> tuple[Hashes, NDArray[np.intp], NDArray[np.intp]]:
+def _words_in(folded: str) -> tuple[Hashes, NDArray[np.intp], NDArray[np.intp]]:
     """Each word's first eight letters, a byte apiece, as one number; and the words' starts and ends."""
-    points: NDArray[np.unsignedinteger]
-    if isinstance(folded, bytes):
-        points = np.frombuffer(folded + b" " * LETTERS, np.uint8)
-    else:
-        points = np.frombuffer(f"{folded}{' ' * LETTERS}".encode("utf-32-le"), np.uint32)
+    points = np.frombuffer(f"{folded}{' ' * _LETTERS}".encode("utf-32-le"), np.uint32)
     letters = points > ord(" ")
     edges = (letters[1:] != letters[:-1]).nonzero()[0] + 1
     starts, ends = edges[::2], edges[1::2]
-    eights: Hashes = np.ndarray(len(folded), "<u8", points.astype(np.uint8, copy=False), strides=(1,))
+    eights: Hashes = np.ndarray(len(folded), "<u8", points.astype(np.uint8), strides=(1,))
     return eights[starts] & _MASKS.take(ends - starts, mode="clip"), starts, ends

@@ -7,6 +7,7 @@ from functools import lru_cache
 import ahocorasick
 from msgspec import Struct
 
+from namesakes.intake.charsets import Source
 from namesakes.names.folding import is_unspaced
 from namesakes.names.forms import Target
 from namesakes.names.glance import Glance
@@ -50,7 +51,7 @@ class Watchlist:
     def __len__(self) -> int:
         return len(self._spellings)
 
-    def may_be_in(self, source: str) -> bool:
+    def may_be_in(self, source: Source) -> bool:
         """False only if `names_in` would find nothing in the text of this HTML or plain text."""
         return not self._glance or self._glance.may_spell(source)
 

@@ -20,7 +20,7 @@ from namesakes.store.recipes import recipe_for
 from namesakes.store.watchlist import cover, watched_keys
 from namesakes.store.writer import Writer
 
-_RECORDS, _BYTES = 2_000, 30_000_000  # clustered at once
+_RECORDS, _BYTES = 5_000, 60_000_000  # clustered at once
 _OBJECTS = 3_000  # bytes that a page takes beside its text and vector
 
 
