@@ -1,9 +1,11 @@
+import random
 import unicodedata
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from namesakes.names import views
 from namesakes.names.mentions import Form, find_mentions
 from namesakes.names.name import parse_name
 from namesakes.names.watchlist import Watchlist
@@ -194,6 +196,35 @@ def test_middle_names_and_suffixes_are_reported_as_evidence(text, middle, suffix
 def test_a_long_line_of_mentions():
     found = find_mentions("John Smith met Straße. " * 5000, parse_name("John Smith"))
     assert [mention.start for mention in found] == list(range(0, 23 * 5000, 23))
+
+
+@pytest.mark.parametrize("stretch", [7, 50, 333])
+def test_a_text_read_in_stretches_gives_the_same(stretch, monkeypatch):
+    pieces = [
+        "John Smith",
+        "Smith, John F.",
+        "Smith",
+        "Smithson",
+        "Straße",
+        "山田",
+        "Ann van Lee",
+        "met",
+        "\n",
+    ]
+    chance, names = (
+        random.Random(stretch),
+        [parse_name(name) for name in ("John Smith", "山田", "Ann van Lee")],
+    )
+    texts = [" ".join(chance.choices(pieces, k=count)) for count in (3, 3, 3, 9, 9, 900)]
+    watchlist = Watchlist((name.key, name.spelling, ()) for name in names)
+
+    def found():
+        return [(watchlist.names_in(text), [find_mentions(text, name) for name in names]) for text in texts]
+
+    whole = found()
+    monkeypatch.setattr(views, "STRETCH", stretch)
+    assert found() == whole
+    assert len(whole[-1][0]) == 3
 
 
 NAMES = ["John Smith", "Ann Lee Smith", "Jean-Luc O'Neil", "Bill van Lee", "Lee", "山田", "J. K. Strauß"]

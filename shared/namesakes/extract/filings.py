@@ -7,7 +7,7 @@ import numpy as np
 
 from namesakes.extract.document import Document, whole_words
 from namesakes.messages import Filing, Version
-from namesakes.names.mentions import Form, Mention, find_mentions
+from namesakes.names.mentions import Form, find_mentions
 from namesakes.names.name import Name
 from namesakes.records import Origin, Page, PageText
 
@@ -21,7 +21,7 @@ def make_document(url: str, text: PageText, name: Name, aliases: Sequence[Name],
     )
     body = text.body
     if len(body) * 4 > budget and (size := len(body.encode())) > budget:
-        body = _nearest(body, find_mentions(body, name, aliases), budget * len(body) // size)
+        body = _nearest(body, name, aliases, budget * len(body) // size)
         body = body.encode()[:budget].decode(errors="ignore")
     # A blank line keeps a name from being read across two fields.
     fields = [f"{title}\n\n", f"{snippet}\n\n", f"{description}\n\n"]
@@ -52,10 +52,11 @@ def make_filing(origin: Origin, page: Page, name: Name, document: Document) -> F
     )
 
 
-def _nearest(body: str, mentions: Sequence[Mention], characters: int) -> str:
+def _nearest(body: str, name: Name, aliases: Sequence[Name], characters: int) -> str:
     """The passages around the mentions, all of one radius: the widest that fits."""
-    anchors = [m for m in mentions if m.spells] or mentions
-    anchors = anchors[: max(1, characters // 200)]  # each keeps enough context to be read
+    most = max(1, characters // 200)  # each keeps enough context to be read
+    mentions = find_mentions(body, name, aliases, most)
+    anchors = ([m for m in mentions if m.spells] or mentions)[:most]
     if not anchors:
         return body[:characters]
     starts, ends = np.array([(m.start, m.end) for m in anchors]).T

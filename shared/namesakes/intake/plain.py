@@ -9,6 +9,7 @@ BREAK = "\f"  # parts blocks until white space is folded
 _ITEM = re.compile(r"(?:[-*+•|>]|\d{1,3}[.)])\s|[\w-]{1,20}:\s")
 _COLUMNS = re.compile(r"[^\s.?!:\"'](?: {3}|\t)")
 _TWO_LOWER_WORDS = re.compile(r" [a-zß-ÿа-яα-ω].*? [a-zß-ÿа-яα-ω]")
+_PIECE = re.compile(r"(?s).{1,1000000}[^\n\r]*+\r?\n?")  # whole lines, and few enough to hold as a list
 _SHORT = 30  # characters in a line that no wrapping has ended
 _WIDTHS = range(45, 133)  # the columns at which text is wrapped
 
@@ -29,6 +30,10 @@ _MARKDOWN = [
 
 def unwrap(text: str) -> str:
     """Join the lines that only wrapping has parted, and put BREAK between the others."""
+    return BREAK.join(map(_unwrap, _PIECE.findall(text)))
+
+
+def _unwrap(text: str) -> str:
     lines = list(map(str.rstrip, text.splitlines()))
     lengths = sorted(filter(None, map(len, lines)))
     width = lengths[len(lengths) * 9 // 10] if lengths else 0

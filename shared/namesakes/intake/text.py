@@ -71,7 +71,7 @@ def _line(text: str) -> str:
 def _blocks(text: str) -> str:
     """Fold each run of white space into a newline if it holds a BREAK, else into a space."""
     data = np.frombuffer(b"\n" + _visible(text) + b"\n", np.uint8)
-    data = data[1:].compress((data[1:] != 32) | (data[:-1] > 32))  # a run is at most a space, then newlines
+    data = data[1:][(data[1:] != 32) | (data[:-1] > 32)]  # a run is now at most a space, then newlines
     data = data[:-1][(data[:-1] > 32) | (data[1:] != 10)]
     return _composed(data.tobytes().strip().decode())
 

@@ -18,7 +18,7 @@ from namesakes.names.views import Views
 _KNOWN_BY = 8  # letters, or fewer and the space after them
 _ENTITY = re.compile(rb"&#?\w+;?")
 _ESCAPE = 27  # begins a colour code, whose last letter is not shown
-_JOINT = 1  # stands for what a word may go on after: a tag, an entity, a control or a character beyond ASCII
+_JOINT = 0  # stands for what a word may go on after: a tag, an entity, a control or a character beyond ASCII
 _JOINTS = bytes([*b"<&", *range(9), *range(14, 32), *range(127, 256)])
 _SPACE, _STRANGER = b" #"  # the second stands for a letter that no surname has
 
@@ -40,7 +40,7 @@ class Glance:
             return True
         folded = Views(normalize("NFC", others)).spaced.text.encode()
         kinds = np.frombuffer(b" " * _KNOWN_BY + source.data.translate(self._kinds), np.uint8)
-        words = np.maximum(kinds, _SPACE).tobytes() + folded
+        words = (kinds | _SPACE).tobytes() + folded
 
         # The letters before each joint, and the space that the joint has become.
         ends = ((kinds[_KNOWN_BY:] == _JOINT) & (kinds[_KNOWN_BY - 1 : -1] > _STRANGER)).nonzero()[0]

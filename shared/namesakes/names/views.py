@@ -1,7 +1,8 @@
 """A page's text as surnames are searched in it, folded whole in NumPy."""
 
 import re
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from namesakes.names.folding import fold, is_letter, is_unspaced
 from namesakes.names.name import Name
 
+STRETCH, _MARGIN = 500_000, 1_000  # characters
 _UNKNOWN, _IRREGULAR = 0, 1
 _ASCII = {point: chr(point).lower() if chr(point).isalpha() else " " for point in range(128)}
 _HUMP = re.compile(r"\b([A-Z][a-z]{1,2})([A-Z]\w+)")  # as in "DeNiro"
@@ -18,8 +20,9 @@ _HUMP = re.compile(r"\b([A-Z][a-z]{1,2})([A-Z]\w+)")  # as in "DeNiro"
 class View:
     """A text with each character replaced by `rule`, between two spaces, and the way back to its offsets."""
 
-    def __init__(self, text: str, rule: Callable[[str], str]) -> None:
+    def __init__(self, text: str, offset: int, rule: Callable[[str], str]) -> None:
         self._rule = rule
+        self._shift = offset - 1
         self._origins: NDArray[np.int32] | None = None
         padded = f" {text} "
         if text.isascii() and rule is _spaced:
@@ -45,26 +48,33 @@ class View:
     def span(self, start: int, end: int) -> tuple[int, int]:
         """Where the letters from `start` to `end` of the view stand in the text."""
         if self._origins is None:
-            return start - 1, end - 1
+            return start + self._shift, end + self._shift
         stop = self._origins[end] if self._rule is _spaced else self._origins[end - 1] + 1  # with its accents
-        return int(self._origins[start]) - 1, int(stop) - 1
+        return int(self._origins[start]) + self._shift, int(stop) + self._shift
 
 
 class Views:
-    """The two views of a text, each made when it is first needed."""
+    """The two views of a stretch of a text and its margins, each made when it is first needed."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, start: int = 0, end: int = sys.maxsize) -> None:
+        self.own = range(start, end)  # a surname that starts in a margin is left to the next stretch
+        self._offset = max(0, start - _MARGIN)
+        self._text = text[self._offset : end + _MARGIN]
 
     @cached_property
     def spaced(self) -> View:
         """Folded letters of the scripts that part their words, and a space for anything else."""
-        return View(self.text, _spaced)
+        return View(self._text, self._offset, _spaced)
 
     @cached_property
     def unspaced(self) -> View:
         """Letters of the other scripts, without the spaces and dots that may stand inside a name."""
-        return View(self.text, _unspaced)
+        return View(self._text, self._offset, _unspaced)
+
+
+def stretches(text: str) -> Iterator[Views]:
+    """Folding and sifting take some thirty bytes a character, so a long text is done in stretches."""
+    return (Views(text, start, start + STRETCH) for start in range(0, len(text), STRETCH))
 
 
 def surname_spellings(name: Name) -> set[str]:

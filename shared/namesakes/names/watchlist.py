@@ -16,7 +16,7 @@ from namesakes.names.name import Name, parse_name
 from namesakes.names.nicknames import names_called, other_forms
 from namesakes.names.reading import read
 from namesakes.names.sieve import Sieve
-from namesakes.names.views import View, Views, surname_spellings
+from namesakes.names.views import View, Views, stretches, surname_spellings
 
 _OPENING = 500  # characters: about a title and a snippet
 _FEW = 16  # spellings of surnames; with more, a glance lets too many pages through to pay
@@ -63,7 +63,13 @@ class Watchlist:
         """
         found: dict[str, Watched] = {}
         parts: dict[str, set[int]] = defaultdict(set)
-        for key, start, end in self._candidates(Views(text)):
+        candidates = (
+            each
+            for views in stretches(text)
+            for each in self._candidates(text, views)
+            if each[1] in views.own
+        )
+        for key, start, end in candidates:
             for owner in self._bearers(key):
                 if owner in found:
                     continue
@@ -128,12 +134,12 @@ class Watchlist:
             for form in (given or word, *other_forms(given)):
                 yield form, word
 
-    def _candidates(self, views: Views) -> Iterator[tuple[str, int, int]]:
+    def _candidates(self, text: str, views: Views) -> Iterator[tuple[str, int, int]]:
         """Keys that the words around a surname could make up, with the surname's place in the text."""
         if len(self._spaced):
             view = views.spaced
             for first, last, start in self._sieve.places(view.text):
-                if _may_belong(views.text, *view.span(first, last), view.span(start, start + 1)[0]):
+                if _may_belong(text, *view.span(first, last), view.span(start, start + 1)[0]):
                     yield from self._keys_at(view, view.text[first:last].replace(" ", ""), start)
         if len(self._unspaced):
             view = views.unspaced
