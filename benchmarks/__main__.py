@@ -4,6 +4,6 @@ import subprocess
 import sys
 
 if __name__ == "__main__":
-    for module in ("local", "streaming", "crowded", "watchlist", "reading", "growth"):
+    for module in ("local", "large", "streaming", "crowded", "watchlist", "reading", "growth"):
         print(f"\n{module}", flush=True)
         subprocess.run([sys.executable, "-m", f"benchmarks.{module}"], check=True)

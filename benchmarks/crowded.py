@@ -31,7 +31,7 @@ def weighed(count):
         yield from weigh(messages, recipe)
 
 
-def seconds(work, *arguments):
+def cpu_seconds(work, *arguments):
     began = time.process_time()
     work(*arguments)
     return time.process_time() - began
@@ -50,8 +50,8 @@ def costs(stored, batch, runs):
             with writer.change([key]) as (_, dossiers):
                 dossiers[key].changed = True
 
-        cold = seconds(cluster)
-        warm = median(seconds(writer.add, list(islice(pages, batch))) for _ in range(runs))
+        cold = cpu_seconds(cluster)
+        warm = median(cpu_seconds(writer.add, list(islice(pages, batch))) for _ in range(runs))
         db.close()
     return cold, warm
 

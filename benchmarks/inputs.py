@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import subprocess
 import sys
 from itertools import islice
@@ -64,6 +65,16 @@ def grown(count, one_name=False):
         assert grow.returncode == 0
 
     return written(f"{'one-name' if one_name else 'grown'}-{count}", pages())
+
+
+def shuffled(count):
+    """The same pages as a broad crawl finds them, with its names mixed."""
+
+    def make(path):
+        with igzip.open(grown(count)) as source, igzip.open(path, "wb") as file:
+            file.writelines(random.Random(1).sample(source.readlines(), count))
+
+    return cached(f"shuffled-{count}.jsonl.gz", make)
 
 
 def dictionary():

@@ -20,18 +20,11 @@ def web(runs):
 
 
 def short(runs):
-    """Other kinds of text, which no profile was taken on."""
+    """Other kinds of text, in sets so small that start-up is much of the time."""
     for name in ("snippets", "news"):
         path = inputs.reference(f"data/{name}.jsonl.gz")
         ours, theirs = medians(runs, lambda path=path: run(path), lambda path=path: lean(path))
         compare(f"run on {name}", sum(1 for _ in inputs.read(path)), ours, "lean script", theirs)
-
-
-def large(runs):
-    path = inputs.grown(10 * WEB_PAGES)
-    one, two, theirs = medians(runs, lambda: run(path), lambda: run(path, "--jobs", 2), lambda: lean(path))
-    compare("run on ten times the pages", 10 * WEB_PAGES, one, "lean script", theirs)
-    compare("run --jobs 2", 10 * WEB_PAGES, two, "--jobs 1", one, by="clock")
 
 
 def heavy(runs):
@@ -83,4 +76,4 @@ def storage(_):
 
 
 if __name__ == "__main__":
-    main(__doc__, web, short, large, heavy, sparse, start, storage)
+    main(__doc__, web, short, heavy, sparse, start, storage)

@@ -2,10 +2,13 @@
 
 import argparse
 import compileall
+import re
 import subprocess
 import sys
 import sysconfig
 import tempfile
+import time
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -38,6 +41,22 @@ def measure(*command, folder=None):
         launch = [sys.executable, "-ISc", _LAUNCHER, *map(str, command)]
         said = subprocess.run(launch, cwd=folder or empty, stdout=subprocess.PIPE, check=True).stdout
     return Cost(*map(float, said.split()))
+
+
+@contextmanager
+def served(url):
+    command = [NAMESAKES, "serve", "--port", "0", "--db", url]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield re.search(r"http://\S+/", server.stdout.readline())[0]
+        finally:
+            server.terminate()
+
+
+def seconds(job):
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
 
 
 def lean(path, *options):

@@ -3,19 +3,17 @@
 The name has its real pages from `web`. The other rows are inserted directly, a hundred to a name.
 """
 
-import re
-import subprocess
 import tempfile
-import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from functools import partial
+from statistics import median
 from urllib.parse import quote
 from urllib.request import urlopen
 
 from sqlalchemy import text
 
 from benchmarks import inputs
-from benchmarks.measure import NAMESAKES, main, measure
+from benchmarks.measure import NAMESAKES, main, measure, seconds, served
 from namesakes import Namesakes
 from namesakes.settings import Settings
 from namesakes.store.database import Database
@@ -65,7 +63,7 @@ def compare(title, urls, runs):
         for label in both[0]:
             turns = runs if label == "CLI" else 10 * runs
             rounds = [[seconds(each[label]) for each in both] for _ in range(turns)]
-            small, large = map(min, zip(*rounds, strict=True))  # other work on the machine only adds time
+            small, large = map(median, zip(*rounds, strict=True))
             figures = f"{small * 1e3:.1f} ms, then {large * 1e3:.1f} ms; ratio {large / small:.2f}"
             print(f"{title}, {label}: {figures}", flush=True)
 
@@ -93,22 +91,6 @@ def screens(stack, url, messages, size):
 def query(db, sql):
     with db.read() as connection:
         assert connection.execute(text(sql), {"name": NAME}).all()
-
-
-@contextmanager
-def served(url):
-    command = [NAMESAKES, "serve", "--port", "0", "--db", url]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield re.search(r"http://\S+/", server.stdout.readline())[0]
-        finally:
-            server.terminate()
-
-
-def seconds(job):
-    start = time.perf_counter()
-    job()
-    return time.perf_counter() - start
 
 
 if __name__ == "__main__":

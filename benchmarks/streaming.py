@@ -1,101 +1,37 @@
-"""The three agents on Apache Kafka and PostgreSQL. Their CPU is counted, and not the servers'."""
+"""Through Kafka: the commands, the delay of a page, a long backlog, and more workers."""
 
 import asyncio
 import json
 import os
-import re
 import sys
-import tempfile
 import threading
 import time
 from collections import Counter
-from contextlib import contextmanager
 from itertools import islice, pairwise
-from pathlib import Path
 from statistics import median, quantiles
+from unittest.mock import patch
 
 import psycopg
 from aiokafka import AIOKafkaProducer
 
 from benchmarks import inputs
+from benchmarks.agents import PATIENCE, STAGES, Worker, deployed, finish, start
 from benchmarks.inputs import WEB_PAGES
-from benchmarks.measure import Cost, compare, lean, main, medians
-from tests.servers.kafka import KafkaServer
-from tests.servers.postgres import PostgresServer
-from tests.servers.process import free_ports, wait_until
-from tests.streaming.deployment import Deployment, get
-
-STAGES = ("extractor", "weighter", "clusterer")
-PATIENCE = 3600
+from benchmarks.measure import NAMESAKES, compare, lean, main, measure, medians
+from tests.servers.process import wait_until
 
 
-@contextmanager
-def deployed():
-    with (
-        KafkaServer() as kafka,
-        PostgresServer(durable=True) as postgres,
-        tempfile.TemporaryDirectory() as folder,
-        Deployment(
-            Path(folder),
-            kafka=kafka.bootstrap,
-            db=postgres.url,
-            kafka_partitions=12,
-            kafka_session_seconds=30,
-        ) as deployment,
-    ):
-        deployment.run("init")
-        yield deployment
-
-
-class Worker:
-    def __init__(self, deployment, stage):
-        self.stage = stage
-        [self._port] = free_ports(1)
-        self._proc = Path(f"/proc/{deployment.worker(stage, metrics_port=self._port).child.pid}")
-
-    def cpu(self):
-        fields = (self._proc / "stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-    def megabytes(self):
-        return int(re.search(r"VmHWM:\s*(\d+)", (self._proc / "status").read_text())[1]) / 1000
-
-    def records(self):
-        found = re.search(r"^namesakes_records_total\S* (\S+)", get(self._port, "/metrics")[1], re.M)
-        return float(found[1]) if found else 0
-
-
-def start(deployment, each=1):
-    """Workers that have joined their groups."""
-    workers = [Worker(deployment, stage) for stage in STAGES for _ in range(each)]
-    wait_until(lambda: all(backlog.workers == each for backlog in deployment.backlogs()), pause=2)
-    return workers
-
-
-def finish(workers, pages):
-    wait_until(
-        lambda: sum(w.records() for w in workers if w.stage == "clusterer") >= pages, PATIENCE, pause=2
-    )
-
-
-def backlog_cost(path, pages):
-    with deployed() as deployment:
-        deployment.run("feed", path)
-        began = time.perf_counter()
-        workers = [Worker(deployment, stage) for stage in STAGES]
-        finish(workers, pages)
-        assert deployment.query("SELECT count(*) FROM current_clusters") == [(pages,)]
-        return Cost(
-            sum(w.cpu() for w in workers), time.perf_counter() - began, max(w.megabytes() for w in workers)
+def commands(runs):
+    with deployed() as deployment, patch.dict(os.environ, deployment.environment()):
+        measure(NAMESAKES, "run", inputs.web())
+        *costs, peer = medians(
+            runs,
+            lambda: measure(NAMESAKES, "feed", inputs.web()),
+            lambda: measure(NAMESAKES, "publish", "--after", 0),
+            lambda: lean(inputs.web(), "--parse-only"),
         )
-
-
-def throughput(runs):
-    pages = 10 * WEB_PAGES
-    path = inputs.grown(pages)
-    ours, theirs = medians(runs, lambda: backlog_cost(path, pages), lambda: lean(path))
-    compare("the three agents", pages, ours, "lean script", theirs)
-    print(f"Full load on this machine, servers included: {pages / ours.clock:.0f} pages a second")
+    for work, cost in zip(("feed", "publish"), costs, strict=True):
+        compare(f"{work} of web", WEB_PAGES, cost, "parsing alone", peer)
 
 
 def delays(deployment, pages, rate):
@@ -181,15 +117,14 @@ def scaling(_):
     A CPU second does less while the next core is busy, so loops of the lowest priority fill any idle time.
     """
     pages = 10 * WEB_PAGES
+    snippets = inputs.reference("data/snippets.jsonl.gz")
+    warm = sum(1 for _ in inputs.read(snippets))
     for each in (1, 2, 4):
         with deployed() as deployment:
             workers = start(deployment, each)
             for _ in range(os.cpu_count()):
                 deployment.spawn("nice", "-n", 19, sys.executable, "-c", "while True: pass")
-            deployment.run(
-                "feed", inputs.reference("data/snippets.jsonl.gz")
-            )  # loads what a first batch loads
-            warm = sum(1 for _ in inputs.read(inputs.reference("data/snippets.jsonl.gz")))
+            deployment.run("feed", snippets)  # so that they load what a first batch loads
             finish(workers, warm)
             spent, before = Counter(), [worker.records() for worker in workers]
             for worker in workers:
@@ -204,4 +139,4 @@ def scaling(_):
 
 
 if __name__ == "__main__":
-    main(__doc__, throughput, latency, endurance, scaling)
+    main(__doc__, commands, latency, endurance, scaling)

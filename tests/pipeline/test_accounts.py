@@ -1,8 +1,10 @@
 """Nothing is lost, and nothing is counted twice."""
 
 import json
+from datetime import timedelta
 
 import pytest
+from msgspec.structs import replace
 
 from namesakes.accounts.ledger import counts
 from namesakes.errors import Outage
@@ -12,7 +14,7 @@ from namesakes.pipeline import extractor, rejects, weighter
 from namesakes.pipeline.stages import open_stage
 from namesakes.store.watchlist import watch
 from namesakes.store.writer import Writer
-from tests.pipeline.local import page, records
+from tests.pipeline.local import STAMP, page, records
 
 NAMELESS = {"url": "https://n.example/", "text": "Ada Quill writes."}
 MIXED = [
@@ -44,6 +46,18 @@ def test_each_record_is_accounted_for_once(local):
         MIXED[1],
         *(json.dumps(each).encode() for each in MIXED[2:4]),
     ]
+
+
+def test_a_topic_that_is_made_anew_is_counted_from_its_start(local):
+    old = records([page(path, "a") for path in "1234"], "pages/0")
+    new = [
+        replace(each, stamp=STAMP + timedelta(1))
+        for each in records([page(p, "b") for p in "567"], "pages/0")
+    ]
+    stage = open_stage("extractor", local.settings)
+    for batch in (old, old[1:], new[:1], new[1:], new):
+        list(stage(batch))
+    assert totals(local) == (7, 0, 0)
 
 
 def test_another_record_at_the_same_origin_is_another_reject(local):

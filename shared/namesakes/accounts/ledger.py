@@ -69,17 +69,31 @@ def counts(connection: Connection) -> Counter[str]:
 
 
 def _count(connection: Connection, source: str, edition: str, outcomes: Sequence[Outcome]) -> None:
-    first = insert(connection, sources).values(source=source, edition=edition, counted_to=-1, counts={})
+    latest = max(outcome.stamp for outcome in outcomes)
+    first = insert(connection, sources).values(
+        source=source, edition=edition, counted_to=-1, latest=latest, counts={}
+    )
     connection.execute(first.on_conflict_do_nothing())
     ours = (sources.c.source == source) & (sources.c.edition == edition)
     row = connection.execute(select(sources).where(ours).with_for_update()).one()
 
+    # Kafka keeps a record's stamp, so a later one at a counted offset means that the topic was made anew.
+    renewed = not edition and any(
+        o.origin.position <= row.counted_to and o.stamp > row.latest for o in outcomes
+    )
+    counted_to = -1 if renewed else row.counted_to
     passed = [outcome for outcome in outcomes if not outcome.reject]
     mended = _clear_rejects(connection, source, passed) if passed else set()
-    new = {o.id: o for o in passed if o.origin.position > row.counted_to or o.id in mended}
-    totals = Counter(row.counts) + Counter(outcome.skipped or FILED for outcome in new.values())
-    furthest = max(row.counted_to, *(outcome.origin.position for outcome in outcomes))
-    connection.execute(sources.update().where(ours).values(counted_to=furthest, counts=totals))
+    new = {o.id: o for o in passed if o.origin.position > counted_to or o.id in mended}
+    connection.execute(
+        sources.update()
+        .where(ours)
+        .values(
+            counted_to=max(counted_to, *(outcome.origin.position for outcome in outcomes)),
+            latest=max(latest, row.latest),
+            counts=Counter(row.counts) + Counter(outcome.skipped or FILED for outcome in new.values()),
+        )
+    )
 
 
 def _drop(db: Database, reject: Row[Any], reason: str) -> int:

@@ -26,6 +26,7 @@ class Outcome(NamedTuple):
 
     origin: Origin
     id: bytes
+    stamp: datetime
     skipped: str | None = None  # the reason
     reject: Reject | None = None
     gone: Sequence[tuple[bytes, datetime]] = ()  # each URL that it says is gone, and when

@@ -56,13 +56,14 @@ def _draft(record: Record, mapping: Mapping, naming: Naming) -> Draft:
     try:
         pages = read_pages(record, mapping)
     except Skipped as skip:
-        return Draft(record, Outcome(origin, id_, skip.reason))
+        return Draft(record, Outcome(origin, id_, record.stamp, skip.reason))
     reasons = [skip_reason(page) for page in pages]
     sound = [page for page, reason in zip(pages, reasons, strict=True) if not reason]
     filed = [each for page in sound for each in _file(origin, page, naming)]
     outcome = Outcome(
         origin,
         id_,
+        record.stamp,
         skipped=None if filed else next(filter(None, reasons), NOBODY),
         gone=[(page.url_key, page.fetched_at) for page in pages if page.status in GONE],
         fetched_at=min((page.fetched_at for page in pages), default=None),
@@ -88,4 +89,6 @@ def _finish(drafts: Sequence[Draft], recipe: Recipe) -> list[Extracted]:
 
 
 def _rejected(record: Record, fault: Rejected) -> Outcome:
-    return Outcome(record.origin, record_id("extractor", record), reject=Reject("extractor", record, fault))
+    return Outcome(
+        record.origin, record_id("extractor", record), record.stamp, reject=Reject("extractor", record, fault)
+    )

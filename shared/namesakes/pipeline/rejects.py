@@ -56,7 +56,7 @@ def replay(db: Database, settings: Settings, reason: str | None) -> Summary:
 
     for id_, record in _stored(db, _for(reason) & (rejects.c.stage != "extractor")):
         _, failed = isolate(store, [record])
-        summary.count(Outcome(record.origin, id_), failed[0][1] if failed else None)
+        summary.count(Outcome(record.origin, id_, record.stamp), failed[0][1] if failed else None)
         if not failed:
             _delete(db, rejects.c.id == id_)
     return summary

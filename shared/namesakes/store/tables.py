@@ -220,5 +220,6 @@ sources = Table(
     Column("source", Text, primary_key=True),
     Column("edition", Text, primary_key=True),
     required("counted_to", BigInteger),
+    required("latest", Time),  # of the stamps so far
     required("counts", JSON),
 )

@@ -173,6 +173,7 @@ def upgrade() -> None:
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("edition", sa.Text(), nullable=False),
         sa.Column("counted_to", sa.BigInteger(), nullable=False),
+        sa.Column("latest", TIME, nullable=False),
         sa.Column("counts", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("source", "edition", name="sources_pk"),
     )
