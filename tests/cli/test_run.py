@@ -49,7 +49,7 @@ def test_a_terminal_shows_progress():
 
 
 def test_a_killed_run_and_two_at_once_end_as_one_clean_run(cli):
-    pages = [page(f"p{n}", "abc"[n % 3], name=f"Ada Quill{'abcdefghij'[n % 10]}") for n in range(2300)]
+    pages = [page(f"p{n}", "abc"[n % 3], name=f"Ada Quill{'abcdefghij'[n % 10]}") for n in range(5500)]
     cli("run", write("pages.jsonl", *pages), "--db", "sqlite:///clean.db")
 
     cli("watch", "add", "Nobody Atall")
@@ -105,3 +105,9 @@ def test_preview_shows_a_reading_and_stores_nothing(cli):
     assert "names    Ada Quill" in shown and "text     Ada Quill writes" in shown and "rejected" in shown
     assert "q.example" not in shown and "\x1b" not in shown
     assert [path.name for path in Path().iterdir()] == ["pages.jsonl"]
+
+
+def test_letters_that_the_terminal_lacks_are_replaced(cli):
+    cli("run", SAMPLE)
+    command, ascii_only = [NAMESAKES, "people", "Tomas Okafor"], os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert subprocess.check_output(command, env=ascii_only).startswith(b"Tom?s Okafor")

@@ -52,7 +52,7 @@ class Model:
             message = page(self.rng.choice(KINDS), self.rng.randrange(7), fetched_at=when, snippet=when)
             self.sent.add(message["url"])
             record = Record(Origin("test", 0), json.dumps(message).encode(), datetime.now(UTC))
-            self.prepared += self.front.prepare([record]).pages
+            self.prepared += [page for part in self.front.prepare([record]) for page in part.pages]
         self.clusterer.add(self.prepared)  # all again, as a replay of the topic, erased pages included
 
     def correct(self, make, together=(), apart=((), ()), listed=()):

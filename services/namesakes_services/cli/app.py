@@ -1,6 +1,7 @@
 """The `namesakes` command."""
 
 import gc
+import io
 import os
 import sys
 
@@ -52,6 +53,8 @@ def main() -> None:
     # Namesakes scales by processes; idle BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # the default spends a tenth of a short command looking for cycles
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal's charset may lack a page's letters
     try:
         app()
     except (NamesakesError, Rejected) as error:

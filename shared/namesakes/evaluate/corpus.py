@@ -36,7 +36,6 @@ class Labelled(NamedTuple):
 class _Gold(msgspec.Struct):
     name: str
     people: list[list[str]]
-    discarded: list[str] = []
 
 
 def file_records(

@@ -14,8 +14,8 @@ from namesakes.extract.bearers import match_bearers
 from namesakes.extract.distances import nearest
 from namesakes.extract.document import Document
 from namesakes.extract.excerpt import excerpt_of
-from namesakes.extract.excerpts import Excerpts
 from namesakes.extract.facts import find_facts
+from namesakes.extract.positions import Excerpts
 from namesakes.intake.urls import host
 from namesakes.messages import Context, Role, Traits
 from namesakes.methods.recipe import Recipe, Resources, resources

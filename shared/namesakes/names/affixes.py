@@ -1,11 +1,8 @@
 """The words that stand around a name, folded and without full stops."""
 
+from namesakes.names.lexicon import word_set
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-TITLES = _words("""
+TITLES = word_set("""
     mr mrs ms miss mx mister madam madame mme mlle monsieur herr frau senor senora sra signor signora dott
     dr dra drs doctor prof professor ing dipl sir dame lord lady the hon honorable honourable rt
     rev revd reverend fr father sister brother pastor rabbi imam bishop archbishop cardinal sheikh shri smt
@@ -23,14 +20,14 @@ GENERATIONS = {
     **dict.fromkeys(("iv", "4th"), "iv"),
 }
 
-DEGREES = _words("""
+DEGREES = word_set("""
     phd dphil mphil md dds dmd dvm jd llb llm mba mph msc bsc msw mfa edd psyd dsc rn cpa cfa esq esquire
     obe mbe cbe kbe dbe qc kc mp mep frs frcs frcp facs ret retd
 """)
 # Also surnames, so they count as degrees only when written as degrees are.
-DOUBTFUL_DEGREES = _words("ma ba bs ms do pe meng med od pa")
+DOUBTFUL_DEGREES = word_set("ma ba bs ms do pe meng med od pa")
 
-PARTICLES = _words("""
+PARTICLES = word_set("""
     van von vom zu zur der den ter ten de del della delle dei degli di da das dos do du des la las le los
     al el bin bint ibn abu san st ste mc mac
 """)

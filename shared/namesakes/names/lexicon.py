@@ -6,6 +6,10 @@ from pathlib import Path
 LEXICON = Path(__file__).parents[1] / "data" / "lexicon.txt"
 
 
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 @cache
 def given_names() -> frozenset[str]:
     return _section("given")
@@ -40,4 +44,4 @@ def is_everyday_word(word: str) -> bool:
 
 def _section(title: str) -> frozenset[str]:
     _, _, rest = LEXICON.read_text("ascii").partition(f"[{title}]")
-    return frozenset(rest.partition("[")[0].split())
+    return word_set(rest.partition("[")[0])

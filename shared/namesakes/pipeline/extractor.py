@@ -19,7 +19,7 @@ from namesakes.methods.recipe import Recipe
 from namesakes.records import Origin, Page, Record
 
 NOBODY = "names nobody"
-_PAGE_BYTES = 20_000_000  # of text under all of a page's names together, which a long roster shares out
+_PAGE_BYTES = 10_000_000  # of text under all of a page's names together, which a long roster shares out
 _CHARACTERS, _RECORDS = 8_000_000, 1_000  # in a part
 _UNITS = 4_000  # characters' worth of memory that a message takes beside its text
 
@@ -43,7 +43,9 @@ def extract(
     for part in batches(drafts, Draft.size, _CHARACTERS, _RECORDS):
         messages, failed = isolate(partial(_finish, recipe=recipe), part)
         rejected = {each.outcome.id: _rejected(each.record, fault) for each, fault in failed}
-        yield messages, [rejected.get(each.outcome.id, each.outcome) for each in part]
+        outcomes = [rejected.get(each.outcome.id, each.outcome) for each in part]
+        part.clear()  # its texts are the bulk of a roster's memory
+        yield messages, outcomes
 
 
 def draft(record: Record, mapping: Mapping, naming: Naming) -> Draft:

@@ -3,14 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from namesakes.names.lexicon import common_given_names, ordinary_words
+from namesakes.names.lexicon import common_given_names, ordinary_words, word_set
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_BODIES = _words(
+_BODIES = word_set(
     "academy agency airlines associates association athletic authority bank board bureau center centre "
     "church clinic club co college commission committee company corp corporation council court department "
     "ensemble fc federation foundation fund gmbh group holdings hospital inc institute institution "
@@ -18,14 +13,14 @@ _BODIES = _words(
     "partners party plc police press quartet regiment school seminary society survey systems technologies "
     "theater theatre trust union university"
 )
-_LANDMARKS = _words("bay beach city county harbor harbour island islands lake province township valley")
-_NEVER = _words(
+_LANDMARKS = word_set("bay beach city county harbor harbour island islands lake province township valley")
+_NEVER = word_set(
     "january february march april may june july august september october november december jan feb mar apr "
     "jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday english "
     "french german spanish pdf art arts history law music medicine stock print memory memoriam studies"
 )
 _SUBJECTS = ("ology", "ics", "istry", "ophy", "onomy", "graphy", "ture", "tion", "ment", "science", "ness")
-_OPENERS = _words("a an at by for from in of on the and with his her our their")
+_OPENERS = word_set("a an at by for from in of on the and with his her our their")
 _WORD = r"[A-ZÀ-ÖØ-Þ][\w'’&-]*+(?:(?<=\bSt)\.)?"
 _PHRASE = re.compile(rf"(?<![\w'’-]){_WORD}(?: (?:(?:of the|of|for|&|de|upon) )?{_WORD}){{0,6}}")
 _CUE = re.compile(

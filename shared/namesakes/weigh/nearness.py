@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from namesakes.batching import batches
-from namesakes.extract.excerpts import LONG_LINE
+from namesakes.extract.positions import LONG_LINE
 from namesakes.messages import Context, Vector
 from namesakes.methods.method import Method, Nearness
 from namesakes.text.background import RAREST, STEP, rarity, short

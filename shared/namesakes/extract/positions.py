@@ -1,4 +1,7 @@
-"""The excerpts of several pages as one text, since a call of NumPy costs more than a page's tokens do."""
+"""Where tokens stand, by line and by distance from the name.
+
+Several pages are read as one text, since a call of NumPy costs more than one page's tokens do.
+"""
 
 from collections.abc import Sequence
 from itertools import chain
