@@ -24,6 +24,7 @@ def body(**fields):
         ("<template><p>no</p></template><iframe><p>no</iframe>Shown", "Shown"),
         ("<pre>Ada Quill\nBo Reed</pre>", "Ada Quill\nBo Reed"),
         ("a<textarea><p>b</textarea>c</pre>d", "a\n<p>b\nc\nd"),
+        ("<p>A\x02da\nQu\x03ill</p><pre>x</pre>", "Ada Quill\nx"),
         ('<a title="a > <p>">Jose\u0301\x1b</a></body></html> after', "José after"),
         ("\x1b[32mAda\x1b[0m\u2003Qu\u200bill", "Ada Quill"),
         ("Ada Quill\nBo Reed", "Ada Quill\nBo Reed"),

@@ -18,6 +18,7 @@ from namesakes.intake.plain import BREAK, unwrap
 # Each `<` gives way to one of these or BREAK, which shows in the text, and then to _INERT or _KEPT.
 _NOTHING, _PRE, _AFTER_PRE, _TEMPLATE = "\x01\x02\x03\x04"
 _INERT = "</x\x05"
+_SIGNS = _PRE + _AFTER_PRE + _INERT[-1]
 _INLINE = (_NOTHING + _INERT).encode()
 _KEPT = "<".rjust(len(_INERT), _NOTHING).encode()
 _MARK = re.compile(f"[{_NOTHING}{_PRE}{_AFTER_PRE}{_TEMPLATE}{BREAK}]{_INERT}")
@@ -58,6 +59,8 @@ _FIELDS = (
 
 def read_html(html: bytes, charset: str) -> tuple[str, str, str]:
     """A page's title, description and body, in which BREAK parts the blocks. They still hold controls."""
+    for sign in _SIGNS:  # a page's own control must not pass for one of ours
+        html = html.replace(sign.encode(), _NOTHING.encode())
     starts, kinds = _tags(html)
     if ord(_TEMPLATE) in kinds.tobytes():
         starts, kinds = _tags(html := _TEMPLATE_ELEMENT.sub(b"<template></template", html))
