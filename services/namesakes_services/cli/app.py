@@ -52,7 +52,7 @@ for module in (
 def main() -> None:
     # Namesakes scales by processes; idle BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000)  # the default spends a tenth of a short command looking for cycles
+    gc.set_threshold(300_000)  # the default spends a tenth of a short command looking for cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal's charset may lack a page's letters
     try:

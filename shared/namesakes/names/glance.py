@@ -16,7 +16,7 @@ from namesakes.intake.markup import resolve_entities
 from namesakes.names.views import Views
 
 _KNOWN_BY = 8  # letters, or fewer and the space after them
-_ENTITY = re.compile(rb"&#?\w+;?")
+_ENTITY = re.compile(rb"&(?!nbsp;|amp;|quot;|[lg]t;)#?\w+;?")  # less the commonest, which are no letters
 _ESCAPE = 27  # begins a colour code, whose last letter is not shown
 _JOINT = 0  # stands for what a word may go on after: a tag, an entity, a control or a character beyond ASCII
 _JOINTS = bytes([*b"<&", *range(9), *range(14, 32), *range(127, 256)])

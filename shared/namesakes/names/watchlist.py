@@ -33,7 +33,7 @@ class Watchlist:
 
     def __init__(self, rows: Iterable[tuple[str, str, Sequence[str]]]) -> None:
         """`rows` are a name's key, its spelling and its aliases. Rows with one key count as one name."""
-        self._spellings: dict[str, str] = {}
+        self._spellings: dict[str, str] = {}  # empty if it is the key in title case, as most are
         self._aliases: dict[str, tuple[str, ...]] = {}
         self._owners: dict[str, tuple[str, ...]] = {}  # by an alias's key
         self._families: dict[str, set[str]] = defaultdict(set)  # "vanberg" by "berg"
@@ -103,11 +103,12 @@ class Watchlist:
         return (key, *owners) if key in self._spellings else owners
 
     def _watched(self, key: str) -> Watched:
-        return _parse(self._spellings[key], self._aliases.get(key, ()))
+        return _parse(self._spellings[key] or key.title(), self._aliases.get(key, ()))
 
     def _add(self, key: str, spelling: str, aliases: Sequence[str]) -> Iterator[tuple[str, str]]:
         """Take in a row, and give the sieve its pairs."""
-        self._spellings[key] = min(spelling, self._spellings.get(key, spelling))
+        least = min(spelling, self._spellings.get(key, spelling) or key.title())
+        self._spellings[key] = "" if least == key.title() else least
         yield from self._add_surname(key, spelling)
         if aliases:
             self._aliases[key] = tuple(sorted({*self._aliases.get(key, ()), *aliases}))

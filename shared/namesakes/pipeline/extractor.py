@@ -20,7 +20,7 @@ from namesakes.records import Origin, Page, Record
 
 NOBODY = "names nobody"
 _PAGE_BYTES = 10_000_000  # of text under all of a page's names together, which a long roster shares out
-_CHARACTERS, _RECORDS = 8_000_000, 1_000  # in a part
+_CHARACTERS, _RECORDS = 4_000_000, 1_000  # in a part
 _UNITS = 4_000  # characters' worth of memory that a message takes beside its text
 
 

@@ -62,6 +62,7 @@ def run(
         settle(db, outcomes, count=only is None)
         for outcome in outcomes:
             summary.count(outcome, faults.get(outcome.origin))
+        del pages, outcomes  # or they would stay in memory beside the next batch
     expire(db)
     return summary
 
