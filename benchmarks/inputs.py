@@ -5,7 +5,6 @@ import os
 import random
 import subprocess
 import sys
-from itertools import islice
 from pathlib import Path
 
 from isal import igzip
@@ -49,10 +48,10 @@ def written(name, pages):
     return cached(f"{name}.jsonl.gz", make)
 
 
-def nameless(step=1):
-    """One page of `web` in `step`, without its `name`."""
+def nameless():
+    """The pages of `web` without their `name`."""
     pages = ({key: value for key, value in page.items() if key != "name"} for page in read(web()))
-    return written(f"web-nameless-{step}", islice(pages, 0, None, step))
+    return written("web-nameless", pages)
 
 
 def grown(count, one_name=False):

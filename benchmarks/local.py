@@ -2,8 +2,10 @@
 
 import sys
 import tempfile
-from itertools import islice
+from functools import partial
+from itertools import islice, product
 from pathlib import Path
+from string import ascii_lowercase
 
 from benchmarks import inputs
 from benchmarks.inputs import WEB_PAGES
@@ -46,13 +48,17 @@ def heavy(runs):
 
 
 def sparse(runs):
-    """No record has a `name`, and about one page in a hundred spells the watched one."""
-    path = inputs.nameless()
-    names = inputs.cached("one-name.txt", lambda path: path.write_text("Patrick Karlsson\n"))
-    ours, theirs = medians(
-        runs, lambda: run(path, "--names", names), lambda: lean(inputs.web(), "--parse-only")
-    )
-    compare("run, 1 page in 100 watched", WEB_PAGES, ours, "parsing alone", theirs)
+    """No record has a `name`, and about one page in a hundred spells a watched one."""
+    strangers = (f"Ada Quill{''.join(ending)}" for ending in product(ascii_lowercase, repeat=3))
+    names = ["Patrick Karlsson", *islice(strangers, 999)]
+
+    def watching(count):
+        listed = inputs.cached(f"watched-{count}.txt", lambda path: path.write_text("\n".join(names[:count])))
+        return partial(run, inputs.nameless(), "--names", listed)
+
+    *costs, theirs = medians(runs, watching(1), watching(1000), lambda: lean(inputs.web(), "--parse-only"))
+    for watched, ours in zip(("one name", "1,000 names"), costs, strict=True):
+        compare(f"run, 1 page in 100 watched, {watched}", WEB_PAGES, ours, "parsing alone", theirs)
 
 
 def start(runs):

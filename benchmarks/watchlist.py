@@ -67,10 +67,9 @@ def run(pages, watching, filed):
     return cost
 
 
-def beside_short(kind, runs, step):
-    """On one page in `step`. Start-up is a run on one page, and is taken off."""
-    pages = inputs.nameless(step)
-    total = len(range(0, WEB_PAGES, step))
+def beside_short(kind, runs):
+    """Start-up is a run on one page, and is taken off."""
+    pages = inputs.nameless()
     first = inputs.written("web-nameless-first", islice(inputs.read(pages), 1))
     with tempfile.TemporaryDirectory() as top:
         folders, filed = [Path(top, "short"), Path(top, kind)], {}
@@ -82,21 +81,20 @@ def beside_short(kind, runs, step):
         costs = medians(runs, *jobs)
     paces = []
     for name, start, whole in zip(("short", kind), costs[::2], costs[1::2], strict=True):
-        paces.append((whole.cpu - start.cpu) / (total - 1) * 1000)
+        paces.append((whole.cpu - start.cpu) / (WEB_PAGES - 1) * 1000)
         print(
             f"run, {name}: start-up {start.cpu:.1f} CPU s, then {paces[-1]:.2f} ms and "
-            f"{filed[name, pages] / total:.1f} names a page, {whole.megabytes:.0f} MB; "
+            f"{filed[name, pages] / WEB_PAGES:.1f} names a page, {whole.megabytes:.0f} MB; "
             f"ratio {paces[-1] / paces[0]:.2f}"
         )
 
 
 def paired(runs):
-    beside_short("paired", runs, 1)
+    beside_short("paired", runs)
 
 
-def notable(runs):
-    """All the pages would take several minutes a run."""
-    beside_short("notable", runs, 10)
+def notable(_):
+    beside_short("notable", 1)
 
 
 if __name__ == "__main__":

@@ -104,7 +104,7 @@ def test_a_batch_of_rosters_is_worked_on_in_parts(local):
     names = [f"Ada Q{a}{b}" for a in "aeiou" for b in "bcdfg"]
     rosters = [page(f"r{number}", name=names, text="The crew met. " * 10_000) for number in range(7)]
     parts = list(open_stage("extractor", local.settings)(records(rosters)))
-    assert [len(part) for part in parts] == [75, 75, 25]
+    assert [len(part) for part in parts] == [50, 50, 50, 25]
     assert totals(local) == (7, 0, 0)
 
 

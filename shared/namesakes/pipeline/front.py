@@ -1,14 +1,14 @@
 """The extractor and the weighter together, in this process or in several."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
+from itertools import chain
 from typing import NamedTuple
 
 from namesakes.accounts.outcomes import Outcome, isolate
 from namesakes.accounts.screening import screen
 from namesakes.batching import batches
-from namesakes.errors import NamesakesError, Rejected
+from namesakes.errors import Rejected
 from namesakes.extract.naming import Naming
 from namesakes.intake.mapping import load_mapping
 from namesakes.messages import Extracted, Weighted
@@ -60,28 +60,16 @@ def discovery_model(settings: Settings, ner_model: str | None) -> str | None:
 def prepare_all(
     records: Iterable[Record], db: Database, settings: Settings, recipe: Recipe, only: frozenset[str] | None
 ) -> Iterator[Prepared]:
-    """In the order of the records, with `settings.jobs` processes and a bounded number of batches ahead."""
+    """In the order of the records, by `settings.jobs` processes."""
     front = Front(db, settings, recipe, only)
     work = batches(records, Record.size, _BYTES, _RECORDS)
     if settings.jobs == 1:
-        for batch in work:
-            yield from front.prepare(batch)
-        return
+        return chain.from_iterable(map(front.prepare, work))
 
-    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-    from multiprocessing import get_context
+    from namesakes.pipeline.jobs import share
 
-    pending: deque[Future[list[Prepared]]] = deque()
-    with ProcessPoolExecutor(settings.jobs, get_context("spawn")) as pool:
-        try:
-            for batch in work:
-                pending.append(pool.submit(_prepare_there, settings, recipe, only, batch))
-                if len(pending) > 6 * settings.jobs:
-                    yield from pending.popleft().result()
-            while pending:
-                yield from pending.popleft().result()
-        except BrokenExecutor:
-            raise NamesakesError("A job's process died. Run the command again to finish.") from None
+    there = partial(_prepare_there, settings, recipe, only)
+    return chain.from_iterable(share(work, lambda batch: list(front.prepare(batch)), there, settings.jobs))
 
 
 def _prepare_there(
