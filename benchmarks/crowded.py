@@ -1,13 +1,12 @@
 """What more pages cost a name that has some already, through the one writer, on SQLite."""
 
-import resource
 import tempfile
 import time
 from itertools import islice
 from statistics import median
 
 from benchmarks import inputs
-from benchmarks.measure import main
+from benchmarks.measure import NAMESAKES, main, measure
 from namesakes.evaluate.corpus import STAMP
 from namesakes.extract.naming import Naming
 from namesakes.intake.files import read_files
@@ -58,11 +57,12 @@ def costs(stored, batch, runs):
 
 def crowded(runs):
     cold, warm = costs(STORED, BATCH, runs)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
     print(
         f"{BATCH} more pages on {STORED:,}: {warm:.2f} CPU s; clustering all from their stored vectors: "
-        f"{cold:.1f}; ratio {warm / cold:.3f}; peak {peak:.0f} MB, with storing them"
+        f"{cold:.1f}; ratio {warm / cold:.3f}"
     )
+    whole = measure(NAMESAKES, "run", inputs.grown(STORED + BATCH, one_name=True))
+    print(f"run on all of them: {whole.cpu:.0f} CPU s, {whole.megabytes:.0f} MB")
 
 
 def small(runs):
