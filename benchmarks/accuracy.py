@@ -15,7 +15,7 @@ from isal import igzip
 from sqlalchemy import select
 
 from benchmarks import inputs
-from benchmarks.measure import NAMESAKES, main
+from benchmarks.measure import main
 from namesakes.evaluate.corpus import read_set
 from namesakes.methods.method import DEFAULT, load_method
 from namesakes.methods.recipe import make_recipe
@@ -24,6 +24,7 @@ from namesakes.settings import Settings
 from namesakes.store.database import Database
 from namesakes.store.tables import pages
 from namesakes.store.writer import Writer
+from tests.servers.process import NAMESAKES
 
 SETS = ("web", "snippets", "news", "crowd")
 SURE = 0.9

@@ -6,7 +6,7 @@ from itertools import islice
 from statistics import median
 
 from benchmarks import inputs
-from benchmarks.measure import NAMESAKES, main, measure
+from benchmarks.measure import main, measure
 from namesakes.evaluate.corpus import STAMP
 from namesakes.extract.naming import Naming
 from namesakes.intake.files import read_files
@@ -19,6 +19,7 @@ from namesakes.pipeline.weighter import weigh
 from namesakes.settings import Settings
 from namesakes.store.database import Database
 from namesakes.store.writer import Writer
+from tests.servers.process import NAMESAKES
 
 STORED, BATCH = 20_000, 20
 

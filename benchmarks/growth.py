@@ -12,8 +12,9 @@ from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
 from benchmarks import inputs
-from benchmarks.measure import NAMESAKES, main, measure, medians, seconds, served
+from benchmarks.measure import main, measure, medians, seconds, served
 from namesakes import Namesakes
+from tests.servers.process import NAMESAKES
 
 PAGES = 240
 NAME, FACTS = "Robin Ashdown", "professor of classics"

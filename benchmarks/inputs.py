@@ -9,6 +9,8 @@ from pathlib import Path
 
 from isal import igzip
 
+from tests.servers.process import NAMESAKES
+
 REFERENCE = Path(os.environ.get("NAMESAKES_TEST_REFERENCE", Path(__file__).parents[2] / "shared"))
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "namesakes" / "benchmarks"
 WEB_PAGES = 2375
@@ -78,7 +80,7 @@ def shuffled(count):
 
 def dictionary():
     titles = reference("data/wikipedia-titles.tsv.gz")
-    command = [Path(sys.executable).with_name("namesakes"), "concepts", "build", titles, "--output"]
+    command = [NAMESAKES, "concepts", "build", titles, "--output"]
     return cached("titles.dict", lambda path: subprocess.run([*command, path], check=True))
 
 

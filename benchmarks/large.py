@@ -4,7 +4,8 @@ import time
 
 from benchmarks import inputs
 from benchmarks.agents import STAGES, Worker, deployed, finish
-from benchmarks.measure import NAMESAKES, Cost, compare, lean, main, measure, medians
+from benchmarks.measure import Cost, compare, lean, main, measure, medians
+from tests.servers.process import NAMESAKES
 
 PAGES = 10 * inputs.WEB_PAGES
 

@@ -9,7 +9,8 @@ from string import ascii_lowercase
 
 from benchmarks import inputs
 from benchmarks.inputs import WEB_PAGES
-from benchmarks.measure import NAMESAKES, compare, lean, main, measure, medians
+from benchmarks.measure import compare, lean, main, measure, medians
+from tests.servers.process import NAMESAKES
 
 
 def run(*arguments, folder=None):

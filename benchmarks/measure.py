@@ -9,15 +9,14 @@ import sysconfig
 import tempfile
 import time
 from contextlib import contextmanager
-from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 import namesakes
 import namesakes_services
 from benchmarks.inputs import reference
+from tests.servers.process import NAMESAKES
 
-NAMESAKES = Path(sys.executable).with_name("namesakes")
 # A process's peak memory starts from its parent's, so a small one starts the command.
 _LAUNCHER = """
 import os, sys, time

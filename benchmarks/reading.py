@@ -13,11 +13,12 @@ from urllib.request import urlopen
 from sqlalchemy import text
 
 from benchmarks import inputs
-from benchmarks.measure import NAMESAKES, main, measure, seconds, served
+from benchmarks.measure import main, measure, seconds, served
 from namesakes import Namesakes
 from namesakes.settings import Settings
 from namesakes.store.database import Database
 from tests.servers.postgres import PostgresServer, new_database
+from tests.servers.process import NAMESAKES
 
 NAME = "John Kennedy"
 SIZES = 10_000, 1_000_000

@@ -17,8 +17,8 @@ from aiokafka import AIOKafkaProducer
 from benchmarks import inputs
 from benchmarks.agents import PATIENCE, STAGES, Worker, deployed, finish, start
 from benchmarks.inputs import WEB_PAGES
-from benchmarks.measure import NAMESAKES, compare, lean, main, measure, medians
-from tests.servers.process import wait_until
+from benchmarks.measure import compare, lean, main, measure, medians
+from tests.servers.process import NAMESAKES, wait_until
 
 
 def commands(runs):

@@ -18,9 +18,10 @@ from isal import igzip
 
 from benchmarks import inputs
 from benchmarks.inputs import WEB_PAGES
-from benchmarks.measure import NAMESAKES, main, measure, medians
+from benchmarks.measure import main, measure, medians
 from namesakes.names.lexicon import given_names, ordinary_words
 from namesakes.names.name import parse_name
+from tests.servers.process import NAMESAKES
 
 SIZE = 500_000
 

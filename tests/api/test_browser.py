@@ -1,13 +1,13 @@
 import re
 import shutil
 import subprocess
-import sys
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.prerequisites import missing
 from tests.query.world import page, page_id, person, url
+from tests.servers.process import NAMESAKES
 
 
 @pytest.fixture(scope="module")
@@ -21,14 +21,7 @@ def browser():
 
 @pytest.fixture
 def address(lite):
-    command = [
-        sys.executable,
-        "-c",
-        "from namesakes_services.cli.app import main; main()",
-        "serve",
-        "--port",
-        "0",
-    ]
+    command = [NAMESAKES, "serve", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             yield re.search(r"http://\S+/", server.stdout.readline())[0]

@@ -3,7 +3,6 @@ import json
 import os
 import pty
 import subprocess
-import sys
 import time
 from pathlib import Path
 
@@ -11,10 +10,9 @@ import pytest
 
 from tests.conftest import ROOT
 from tests.pipeline.local import by_person, page, without_ids
-from tests.servers.process import free_ports
+from tests.servers.process import NAMESAKES, free_ports
 
 SAMPLE = ROOT / "sample" / "pages.jsonl"
-NAMESAKES = Path(sys.executable).with_name("namesakes")
 
 
 def export(cli, *options):

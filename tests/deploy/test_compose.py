@@ -18,8 +18,8 @@ from tests.prerequisites import missing
 from tests.servers.fixtures import started
 from tests.servers.kafka import POM, KafkaServer
 from tests.servers.postgres import PostgresServer
-from tests.servers.process import Process, free_ports
-from tests.streaming.deployment import NAMESAKES, Deployment, page
+from tests.servers.process import NAMESAKES, Process, free_ports
+from tests.streaming.deployment import Deployment, page
 
 ROOT = Path(__file__).parents[2]
 AGENTS = ("extractor", "weighter", "clusterer")

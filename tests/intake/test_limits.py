@@ -5,10 +5,8 @@ import io
 import json
 import resource
 import subprocess
-import sys
 import zipfile
 from itertools import islice, product
-from pathlib import Path
 from string import ascii_lowercase
 
 import pytest
@@ -17,6 +15,7 @@ from namesakes.intake import limits
 from namesakes.intake.limits import MB
 from tests.intake.reading import URL
 from tests.intake.test_files import response, workbook
+from tests.servers.process import NAMESAKES
 
 
 def line(**fields):
@@ -78,7 +77,7 @@ def capped(*arguments, folder):
         resource.setrlimit(resource.RLIMIT_DATA, (1500 * MB,) * 2)
         resource.setrlimit(resource.RLIMIT_CPU, (60,) * 2)
 
-    command = [Path(sys.executable).with_name("namesakes"), *arguments]
+    command = [NAMESAKES, *arguments]
     done = subprocess.run(command, cwd=folder, preexec_fn=cap, capture_output=True, text=True, check=False)
     return done.stdout + done.stderr
 

@@ -1,4 +1,4 @@
-"""Fictional pages and small recipes, for the tests of the papers' methods."""
+"""Fictional pages and small recipes, for the tests of the methods."""
 
 from msgspec.structs import replace
 
@@ -14,9 +14,9 @@ from namesakes.weigh.vectors import vector_of
 NAME = "Ada Quill"
 
 
-def document(body, title="", snippet="", description="", name=NAME):
+def document(body, title="", snippet="", description="", name=NAME, url="https://example.org/"):
     text = PageText(title, snippet, description, body)
-    return make_document("https://example.org/", text, parse_name(name), (), TEXT_BYTES)
+    return make_document(url, text, parse_name(name), (), TEXT_BYTES)
 
 
 def recipe(preset="long-shi", concepts=None, ner_model=None, **sections):

@@ -68,7 +68,7 @@ def by_person(rows):
 
 
 def without_ids(rows):
-    """What promise 2 is about: each person's rows, apart from the values of the IDs."""
+    """What no order of arrival may change: each person's rows, apart from the values of the IDs."""
     return {
         frozenset(tuple(value for key, value in row.items() if not key.endswith("_id")) for row in person)
         for person in by_person(rows).values()

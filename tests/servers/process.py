@@ -4,9 +4,12 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
+
+NAMESAKES = Path(sys.executable).with_name("namesakes")
 
 
 class Unavailable(Exception):

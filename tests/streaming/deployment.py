@@ -3,12 +3,10 @@
 import asyncio
 import json
 import os
-import sys
 import urllib.error
 import urllib.request
 import uuid
 from collections import defaultdict
-from pathlib import Path
 from unittest.mock import patch
 
 import msgspec
@@ -22,9 +20,7 @@ from namesakes_services.kafka.backlog import measure_backlogs
 from namesakes_services.kafka.connection import client_options
 from namesakes_services.kafka.reading import read_topic
 from namesakes_services.kafka.settings import KafkaSettings
-from tests.servers.process import Process, wait_until
-
-NAMESAKES = Path(sys.executable).with_name("namesakes")
+from tests.servers.process import NAMESAKES, Process, wait_until
 
 
 class Deployment:

@@ -6,14 +6,12 @@ import numpy as np
 import pytest
 
 from namesakes.extract.context import find_contexts
-from namesakes.extract.filings import TEXT_BYTES, make_document
 from namesakes.messages import Context, decode, encode
 from namesakes.methods.method import load_method
 from namesakes.methods.recipe import make_recipe
-from namesakes.names.name import parse_name
-from namesakes.records import PageText
 from namesakes.text.tokens import tokenise
 from namesakes.weigh.nearness import weigh_contexts
+from tests.methods.pages import document
 
 METHOD = load_method("default")
 RECIPE = make_recipe(METHOD)
@@ -34,12 +32,8 @@ PIECES = [
 ]
 
 
-def document(body, title="", url="https://example.org/", name="Ada Quill"):
-    return make_document(url, PageText(title, "", "", body), parse_name(name), (), TEXT_BYTES)
-
-
-def context(*page):
-    return decode(encode(*find_contexts([document(*page)], RECIPE)), Context)
+def context(*page, **fields):
+    return decode(encode(*find_contexts([document(*page, **fields)], RECIPE)), Context)
 
 
 def weigh_context(context, method):
@@ -99,6 +93,6 @@ def test_a_word_weighs_less_far_from_the_name_and_in_a_menu():
 
 def test_only_a_page_without_a_body_takes_words_from_its_path():
     url = "https://kelvane.example/equine%20surgeons.htm?from=drumbleton"
-    result, page = (weigh_context(context(body, "Ada Quill", url), METHOD) for body in ("", "Ada Quill"))
+    result, page = (weigh_context(context(body, "Ada Quill", url=url), METHOD) for body in ("", "Ada Quill"))
     assert weight(result, "equine") > 0 == weight(result, "htm") == weight(result, "drumbleton")
     assert len(page.hashes) == 0
