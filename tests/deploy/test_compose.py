@@ -7,13 +7,13 @@ import shutil
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import psycopg
 import pytest
 from psycopg import sql
 from sqlalchemy import make_url
 
+from tests.conftest import ROOT
 from tests.prerequisites import missing
 from tests.servers.fixtures import started
 from tests.servers.kafka import POM, KafkaServer
@@ -21,7 +21,6 @@ from tests.servers.postgres import PostgresServer
 from tests.servers.process import NAMESAKES, Process, free_ports
 from tests.streaming.deployment import Deployment, page
 
-ROOT = Path(__file__).parents[2]
 AGENTS = ("extractor", "weighter", "clusterer")
 
 

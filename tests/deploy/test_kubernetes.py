@@ -2,7 +2,6 @@
 
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 import yaml
@@ -10,9 +9,10 @@ from kubernetes_validate import validate
 
 from namesakes_services.agents.worker import GRACE_SECONDS
 from namesakes_services.kafka.settings import KafkaSettings
+from tests.conftest import ROOT
 from tests.prerequisites import missing
 
-FOLDER = Path(__file__).parents[2] / "deploy" / "kubernetes"
+FOLDER = ROOT / "deploy" / "kubernetes"
 
 
 @pytest.fixture(scope="module")

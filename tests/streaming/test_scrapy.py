@@ -6,11 +6,12 @@ import sys
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import pytest
 
-RECIPE = (Path(__file__).parents[2] / "docs" / "scrapy.md").read_text("utf-8")
+from tests.conftest import ROOT
+
+RECIPE = (ROOT / "docs" / "scrapy.md").read_text("utf-8")
 CELLIST = "Renée Ashgrove, principal cellist of the Tarnmouth Philharmonic, plays Elgar's cello concerto"
 PAGES = {
     "index.html": "".join(f'<a href="{name}.html">More</a> ' for name in ("concert", "review", "vet", "old")),
