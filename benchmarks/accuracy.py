@@ -10,8 +10,8 @@ from collections import Counter, defaultdict
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
-from isal import igzip
 from sqlalchemy import select
 
 from benchmarks import inputs
@@ -26,62 +26,122 @@ from namesakes.store.tables import pages
 from namesakes.store.writer import Writer
 from tests.servers.process import NAMESAKES
 
-SETS = ("web", "snippets", "news", "crowd")
+SETS = ("incidents", "topics", "slavic", "web", "snippets", "news", "crowd")
 SURE = 0.9
+
+
+class Verdict(NamedTuple):
+    url: str
+    confidence: float
+    is_alone: bool
+    is_right: bool  # It is about its cluster's main person or, if it is alone, its person's only page.
 
 
 def labelled(name):
     """A set's pages and its gold file."""
-    folder = inputs.reference("data")
     if name == "crowd":
-
-        def make(path):
-            path.mkdir(exist_ok=True)
-            subprocess.run(
-                [sys.executable, inputs.reference("tools/crowd.py"), folder / "web", path / name], check=True
-            )
-
-        folder = inputs.cached(name, make)
+        return crowded("web")
+    folder = inputs.reference("data")
     return folder / f"{name}.jsonl.gz", folder / f"{name}.gold.jsonl"
 
 
-def exported(name, folder, *options):
-    """Shuffle a set, run it into a new database, and export that to a file."""
-    with igzip.open(labelled(name)[0]) as file:
-        lines = list(file)
+def crowded(name):
+    """The same, with every name rewritten to one."""
+
+    def make(path):
+        path.mkdir(exist_ok=True)
+        tool, source = inputs.reference("tools/crowd.py"), inputs.reference("data") / name
+        subprocess.run([sys.executable, tool, source, path / "crowd"], check=True)
+
+    folder = inputs.cached(f"crowd-of-{name}", make)
+    return folder / "crowd.jsonl.gz", folder / "crowd.gold.jsonl"
+
+
+def golds(path):
+    return list(map(json.loads, path.read_text().splitlines()))
+
+
+def exported(pages, *options):
+    """Shuffle some pages, run them into a new database, and give the rows of its export."""
+    lines = [json.dumps(page) + "\n" for page in pages]
     random.Random(0).shuffle(lines)
-    db, export = ("--db", f"sqlite:///{folder}/{name}.db"), Path(folder, f"{name}.jsonl")
-    subprocess.run(
-        [NAMESAKES, "run", "-", *db, *options], input=b"".join(lines), check=True, capture_output=True
-    )
-    with export.open("wb") as file:
-        subprocess.run([NAMESAKES, "export", *db], stdout=file, check=True)
-    return export
+    with tempfile.TemporaryDirectory() as folder:
+        db = "--db", f"sqlite:///{folder}/namesakes.db"
+        _output(NAMESAKES, "run", "-", *db, *options, input="".join(lines))
+        return list(map(json.loads, _output(NAMESAKES, "export", *db).split("\n")[:-1]))
 
 
-def scored(name, export):
+def scored(golds, rows):
     """Precision, recall and F."""
-    command = [sys.executable, inputs.reference("tools/score.py"), labelled(name)[1], export]
-    said = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    with tempfile.TemporaryDirectory() as folder:
+        files = Path(folder, "gold.jsonl"), Path(folder, "export.jsonl")
+        for file, lines in zip(files, (golds, rows), strict=True):
+            file.write_text("".join(json.dumps(line) + "\n" for line in lines))
+        said = _output(sys.executable, inputs.reference("tools/score.py"), *files)
     assert said.endswith("missing pages 0\n"), said
     return tuple(map(float, re.findall(r"\d\.\d+", said)))
 
 
-def sure(name, export):
-    """Of the scored pages in clusters of two or more, the share that is sure, and of those the right."""
-    whose, clusters = defaultdict(list), defaultdict(list)
-    for gold in map(json.loads, labelled(name)[1].read_text().splitlines()):
+def page_marks(gold, rows):
+    """By URL, the B-cubed precision and recall of each page of one name, which the scorer only averages."""
+    whose = {url: people for (_, url), people in _whose([gold]).items()}
+    cluster = {row["url"]: row["person_id"] for row in rows}
+    sizes, marks = Counter(map(cluster.get, whose)), {}
+    for url, people in whose.items():
+        shared = Counter(other for person in people for other in set(gold["people"][person]))
+        together = [other for other in shared if cluster[other] == cluster[url]]
+        recall = sum(1 / shared[other] for other in together) / len(shared)
+        marks[url] = len(together) / sizes[cluster[url]], recall
+    return marks
+
+
+def verdicts(golds, rows):
+    """One for each labelled page."""
+    whose, clusters = _whose(golds), defaultdict(list)
+    sizes = Counter((name, person) for (name, _), people in whose.items() for person in people)
+    for row in rows:
+        clusters[row["person_id"]].append((row, whose.get((row["name"], row["url"]), ())))
+    found = []
+    for members in clusters.values():
+        for chief, _ in Counter(person for _, people in members for person in people).most_common(1):
+            for row, people in (member for member in members if member[1]):
+                is_only = all(sizes[row["name"], person] == 1 for person in people)
+                is_alone = len(members) == 1
+                found.append(
+                    Verdict(row["url"], row["confidence"], is_alone, is_only if is_alone else chief in people)
+                )
+    return found
+
+
+def sure(verdicts):
+    """Of the pages in clusters of two or more, the share that is sure, and of those the right."""
+    together = [verdict for verdict in verdicts if not verdict.is_alone]
+    confident = [verdict.is_right for verdict in together if verdict.confidence >= SURE]
+    return len(confident) / len(together), fmean(confident)
+
+
+def show(title, scores, verdicts=()):
+    line = "{}: precision {:.3f}, recall {:.3f}, F {:.3f}".format(title, *scores)
+    if verdicts:
+        line += "; {:.0%} are sure, {:.1%} of them right".format(*sure(verdicts))
+        for label, is_alone in ("together", False), ("alone", True):
+            if some := [verdict for verdict in verdicts if verdict.is_alone == is_alone]:
+                said, right = fmean(v.confidence for v in some), fmean(v.is_right for v in some)
+                line += f"; {label}, said {said:.2f} and was {right:.2f}"
+    print(line, flush=True)
+
+
+def _whose(golds):
+    whose = defaultdict(set)
+    for gold in golds:
         for person, urls in enumerate(gold["people"]):
             for url in urls:
-                whose[gold["name"], url].append(person)
-    for row in map(json.loads, export.read_text().splitlines()):
-        clusters[row["person_id"]].append((row["confidence"], whose[row["name"], row["url"]]))
-    verdicts = []
-    for rows in clusters.values():
-        if len(rows) > 1:
-            for person, _ in Counter(person for _, people in rows for person in people).most_common(1):
-                verdicts += [(confidence >= SURE, person in people) for confidence, people in rows if people]
-    return fmean(is_sure for is_sure, _ in verdicts), fmean(right for is_sure, right in verdicts if is_sure)
+                whose[gold["name"], url].add(person)
+    return whose
+
+
+def _output(*command, input=None):
+    return subprocess.run(command, input=input, check=True, capture_output=True, encoding="utf-8").stdout
 
 
 def moving(name, size=20):
@@ -113,13 +173,17 @@ def moving(name, size=20):
     return fmean(shares)
 
 
+def largest_share(count=5000):
+    """Of so many pages grown from `incidents` under one name, the share that the largest cluster holds."""
+    rows = exported(inputs.read(inputs.grown(count, one_name=True, source="incidents")))
+    return max(Counter(row["person_id"] for row in rows).values()) / len(rows)
+
+
 def report(title, *options):
-    with tempfile.TemporaryDirectory() as folder:
-        for name in SETS:
-            export = exported(name, folder, *options)
-            scores = "precision {:.3f}, recall {:.3f}, F {:.3f}".format(*scored(name, export))
-            share, right = sure(name, export)
-            print(f"{title}, {name}: {scores}; {share:.0%} are sure, {right:.1%} of them right", flush=True)
+    for name in SETS:
+        pages, gold = labelled(name)
+        rows = exported(inputs.read(pages), *options)
+        show(f"{title}, {name}", scored(golds(gold), rows), verdicts(golds(gold), rows))
 
 
 def installed(_):
@@ -132,6 +196,10 @@ def heavy(_):
     )
 
 
+def grown(_):
+    print(f"incidents grown to 5,000 pages of one name: the largest cluster holds {largest_share():.2%}")
+
+
 def stability(_):
     for name in ("web", "crowd"):
         print(
@@ -140,4 +208,4 @@ def stability(_):
 
 
 if __name__ == "__main__":
-    main(__doc__, installed, heavy, stability)
+    main(__doc__, installed, heavy, grown, stability)

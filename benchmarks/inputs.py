@@ -56,16 +56,16 @@ def nameless():
     return written("web-nameless", pages)
 
 
-def grown(count, one_name=False):
-    """Distinct pages of the sizes and shapes of `web`, with other words, names and hosts."""
+def grown(count, one_name=False, source="web"):
+    """Distinct pages of the sizes and shapes of a set, with other words, names and hosts."""
 
     def pages():
-        command = [sys.executable, reference("tools/grow.py"), REFERENCE / "data/web", str(count)]
+        command = [sys.executable, reference("tools/grow.py"), REFERENCE / "data" / source, str(count)]
         with subprocess.Popen(command + ["--one-name"] * one_name, stdout=subprocess.PIPE) as grow:
             yield from map(json.loads, grow.stdout)
         assert grow.returncode == 0
 
-    return written(f"{'one-name' if one_name else 'grown'}-{count}", pages())
+    return written(f"{'one-name' if one_name else 'grown'}-{source}-{count}", pages())
 
 
 def shuffled(count):

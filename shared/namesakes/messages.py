@@ -1,7 +1,7 @@
 """What passes between the stages: one page under one name. On the wire and on disk it is MessagePack."""
 
 from datetime import datetime
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -59,10 +59,18 @@ class Facts(NamedTuple):
 class Traits(Struct, frozen=True, array_like=True):
     """What counts about a page besides its units."""
 
-    site: int = 0  # the hash of its domain
+    site: int = 0  # the hash of its site
     several: bool = False  # it is about several bearers of the name, so it must bridge none
     facts: Facts = Facts()
-    commonness: float = 0.0  # of the name's words
+    commonness: float = 0.0  # of the name: log10 of how many people bear it
+
+
+class Passage(Struct, frozen=True, array_like=True, eq=False):
+    """The tokens of a stretch of text. The columns are those of `Context`."""
+
+    hashes: NDArray[np.uint64]
+    kinds: NDArray[np.uint8]
+    lengths: NDArray[np.uint8]
 
 
 class Context(Struct, frozen=True, array_like=True, eq=False, tag=True):
@@ -77,7 +85,7 @@ class Context(Struct, frozen=True, array_like=True, eq=False, tag=True):
     line_lengths: NDArray[np.uint8]
     line_mentions: NDArray[np.bool_]
     phrases: tuple[NDArray[np.uint64], NDArray[np.uint16], NDArray[np.uint16]] | None  # as `Spans`
-    name: NDArray[np.uint64]  # its first and last token, always two
+    page: Passage  # a longer stretch of the page, which says what its story is
     role: Role
     traits: Traits
     bearers: Bearers
@@ -101,6 +109,25 @@ class Layout(Struct, frozen=True, array_like=True, eq=False):
     marks: NDArray[np.uint8]  # a bit for each of `extract.layout.MARKS`
 
 
+class Flag(IntEnum):
+    """The bits of `Details.flags`. A unit has a flag if any of its occurrences does."""
+
+    WORD = 1  # It is a word, and not merely the continuation of a proper name.
+    CAPITAL = 2
+    NUMBER = 4
+    DESCRIBES = 8  # It is a word on the name's own line, and close to the name.
+
+
+class Details(Struct, frozen=True, array_like=True, eq=False):
+    """What the scorer needs beyond a page's weights. The first three have an entry for each unit."""
+
+    beside: NDArray[np.float16]  # its weight as a word right beside the name
+    rarities: NDArray[np.uint8]  # the IDF, in steps
+    flags: NDArray[np.uint8]
+    page_words: NDArray[np.uint32]  # the short hashes of the whole page's heaviest words, ascending
+    page_weights: NDArray[np.float16]
+
+
 class Vector(Struct, frozen=True, array_like=True, eq=False):
     """All that the clusterer knows of a page."""
 
@@ -109,7 +136,8 @@ class Vector(Struct, frozen=True, array_like=True, eq=False):
     role: Role
     bearers: Bearers = ()
     traits: Traits = Traits()
-    echoes: NDArray[np.uint32] | None = None  # for each unit, the hash of the site and the words around it
+    echoes: NDArray[np.uint32] | None = None  # for each unit, the hash of the words around it
+    details: Details | None = None
 
 
 class Extracted(Struct, frozen=True, array_like=True):

@@ -42,7 +42,8 @@ def test_an_analyst_looks_up_reads_splits_and_finds_the_split_intact(lite, addre
     tab.get_by_role("article").first.get_by_role("heading").get_by_role("link").press("Enter")
     tab.locator(f'h3 a[href="/pages/{page_id(lite, "dentist", 3)}"]').press("Enter")
     expect(tab.locator(".summary").first).to_contain_text(f"is with person {dentist}")
-    term = tab.locator(".weights td").first.inner_text()
+    expect(tab.locator(".shares")).to_contain_text("The words that their pages share near the name")
+    term = tab.locator(".link .weights td").first.inner_text()
     expect(tab.get_by_role("region").locator("mark", has_text=term).first).to_be_visible()
 
     tab.go_back()

@@ -7,24 +7,21 @@ import pytest
 
 from namesakes.cluster.algorithms import make_grouper
 from namesakes.cluster.index import Index
-from namesakes.cluster.neighbours import FLOOR, NEIGHBOURS, Neighbours
+from namesakes.cluster.neighbours import Neighbours
 from namesakes.cluster.partition import UNCONSTRAINED, Constraints
-from namesakes.messages import Role, Traits, Vector
+from namesakes.messages import Details, Flag, Role, Traits, Vector
 from namesakes.methods.method import load_method
+from namesakes.methods.recipe import make_recipe
 from namesakes.store.tables import suggestions
-from tests.pipeline.local import Local, by_person, page
+from tests.pipeline.local import by_person, page
 
 VET = "is a veterinary surgeon who treats racehorses at the Kelvane Equine Hospital in Drumbleton"
 VET_AGAIN = "spoke to reporters after operating on two racehorses at Kelvane Equine Hospital, near Drumbleton"
 POET = "is a poet whose sonnets about the Wyxford marshes have won the Pellagrind Prize for Poetry"
 POET_AGAIN = "will read from her sonnets in Wyxford, a year after she was given the Pellagrind Prize"
 METHOD = load_method("default")
-
-
-@pytest.fixture
-def local():
-    with Local("sqlite://") as pipeline:
-        yield pipeline
+RECIPE = make_recipe(METHOD)
+NEIGHBOURS, FLOOR = METHOD.clustering.linkage.neighbours, METHOD.clustering.linkage.floor
 
 
 def says(path, text, name="Ada Quill", **fields):
@@ -54,8 +51,9 @@ def test_conflicting_facts_part_pages_and_missing_ones_do_not(local, one, other,
         f"<ul><li>Ada Quill, who {VET}<li>Ada Quill, poet, who {POET}</ul>",
         f"<ul><li>Ada Quill {VET}.<li>Ada Quill {POET}.</ul>",
         f"<p>Ada B. Quill {VET}, while Ada M. Quill {POET}.</p>",
+        f"<p>Ada Quill {VET}. Ada Quill {POET}.</p>",
     ],
-    ids=["entries", "sentences", "initials"],
+    ids=["entries", "sentences", "initials", "paragraph"],
 )
 def test_a_list_of_bearers_bridges_none_of_them(local, roster):
     people = [says("1", VET), says("2", VET_AGAIN), says("3", POET), says("4", POET_AGAIN)]
@@ -184,21 +182,27 @@ def vectors(chance, count, topics):
     for _ in range(count):
         topic = chance.randrange(topics)
         units = {*chance.sample(range(topic * 40, topic * 40 + 40), 13), chance.randrange(10**6, 10**6 + 9)}
-        traits = Traits(site=chance.getrandbits(60))
-        yield Vector(
-            np.array(sorted(units), np.uint64), np.ones(len(units), np.float32), Role.ABOUT, (), traits
-        )
+        yield vector_of_units(sorted(units), Traits(site=chance.getrandbits(60)))
+
+
+def vector_of_units(units, traits):
+    """Rare words of equal weight."""
+    short, ones = np.array(units, np.uint32), np.ones(len(units), np.float16)
+    rarities, flags = (np.full(len(units), value, np.uint8) for value in (80, Flag.WORD))
+    details = Details(ones, rarities, flags, short, ones)
+    hashes = short.astype(np.uint64) << 32
+    return Vector(hashes, ones.astype(np.float32), Role.ABOUT, (), traits, np.zeros_like(short), details)
 
 
 def grouped(pages, constraints=UNCONSTRAINED):
     index = Index(METHOD.similarity)
-    return make_grouper(METHOD).regroup(index, index.update(pages), constraints)
+    return make_grouper(RECIPE).regroup(index, index.update(pages), constraints)
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_adding_replacing_and_removing_pages_equals_starting_afresh(seed):
     chance = random.Random(seed)
-    index, grouper, pages = Index(METHOD.similarity), make_grouper(METHOD), {}
+    index, grouper, pages = Index(METHOD.similarity), make_grouper(RECIPE), {}
     for size in (90, 1, 30, 2, 5, 40):
         changes = {bytes([chance.randrange(200)]): vector for vector in vectors(chance, size, 3)}
         changes |= dict.fromkeys(chance.sample(sorted(pages), min(len(pages), size // 3)))
@@ -208,7 +212,7 @@ def test_adding_replacing_and_removing_pages_equals_starting_afresh(seed):
 
 
 def test_a_crowded_name_keeps_each_pages_strongest_neighbours():
-    chance, index, neighbours = random.Random(0), Index(METHOD.similarity), Neighbours()
+    chance, index, neighbours = random.Random(0), Index(METHOD.similarity), Neighbours(NEIGHBOURS, FLOOR)
     pages = {n.to_bytes(2): vector for n, vector in enumerate(vectors(chance, 1601, 60))}
     neighbours.update(index, change := index.update(pages))
     block = np.vstack([block for _, block in index.similarities(change.fresh)])
@@ -241,10 +245,7 @@ def test_a_cannot_link_holds_between_large_clusters_and_for_a_list_of_bearers():
     chance, pages = random.Random(0), {}
     for n in range(81):
         units = [*range(10), *sorted(chance.sample(range(100 + n % 2 * 20, 120 + n % 2 * 20), 12))]
-        traits = Traits(site=n, several=n == 80)
-        pages[bytes([n])] = Vector(
-            np.array(units, np.uint64), np.ones(22, np.float32), Role.ABOUT, (), traits
-        )
+        pages[bytes([n])] = vector_of_units(units, Traits(site=n, several=n == 80))
     assert len(set(grouped(pages).labels)) == 1
     labels = grouped(pages, Constraints(apart=[([0], [1]), ([80], [0, 1])])).labels
     assert len({labels[0], labels[1], labels[80]}) == 3

@@ -12,6 +12,7 @@ from namesakes.cluster.index import Index
 from namesakes.cluster.partition import UNCONSTRAINED, Constraints
 from namesakes.messages import Role, Vector
 from namesakes.methods.method import load_method
+from namesakes.methods.recipe import make_recipe
 
 METHOD = load_method("k-medoids")
 
@@ -22,7 +23,7 @@ def vector(counts):
 
 
 def labels(pages, constraints=UNCONSTRAINED, batches=None):
-    index, grouper = Index(METHOD.similarity), make_grouper(METHOD)
+    index, grouper = Index(METHOD.similarity), make_grouper(make_recipe(METHOD))
     for batch in batches or [range(len(pages))]:
         change = index.update({node.to_bytes(2): vector(pages[node]) for node in batch})
         found = grouper.regroup(index, change, constraints).labels.tolist()

@@ -16,9 +16,12 @@ from tests.streaming.deployment import get, page, people
 
 def test_two_workers_a_stage_and_a_kill_give_the_clusters_of_run(deployment, reference):
     workers = [deployment.worker(stage) for stage in ("extractor", "weighter", "clusterer") * 2]
-    with gzip.open(reference / "data" / "web.jsonl.gz") as lines:
-        records = [{"fetched_at": "2026-01-01T00:00:00Z"} | json.loads(line) for line in lines]
-    names = sorted({record["name"] for record in records})[:5]
+    records, names = [], []
+    for title in ("web", "incidents", "topics"):
+        with gzip.open(reference / "data" / f"{title}.jsonl.gz") as lines:
+            of_set = [{"fetched_at": "2026-01-01T00:00:00Z"} | json.loads(line) for line in lines]
+        records += of_set
+        names += sorted({record["name"] for record in of_set})[:4]
     lines = [json.dumps(record) + "\n" for record in records if record["name"] in names]
     folder, local = deployment.folder, f"sqlite:///{deployment.folder}/local.db"
     (folder / "all.jsonl").write_text("".join(lines))

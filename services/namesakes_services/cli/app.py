@@ -21,6 +21,7 @@ from namesakes_services.cli import (
     run,
     serving,
     streaming,
+    train,
     watch,
 )
 from namesakes_services.cli.terminal import plain
@@ -45,6 +46,7 @@ for module in (
     repair,
     concepts,
     evaluate,
+    train,
 ):
     app.add_typer(module.commands)
 

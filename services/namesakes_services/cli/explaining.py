@@ -10,6 +10,7 @@ from namesakes_services.cli.options import Db, Json, Limit, Name, Offset, PageRe
 from namesakes_services.cli.terminal import plain, print_heading, print_json
 
 if TYPE_CHECKING:
+    from namesakes.query.decisions import Decision
     from namesakes.query.shelf import Link, Term
 
 commands = typer.Typer()
@@ -75,6 +76,8 @@ def explain(
     print(plain(found.summary))
     for correction in found.corrections:
         print(plain(f"In force: {correction}."))
+    if found.decision:
+        _print_decision(found.decision)
     for link in found.links:
         _print_link(link)
     if found.rival:
@@ -101,6 +104,15 @@ def suggestions(name: Name, limit: Limit = 10, offset: Offset = 0, json: Json = 
             print_heading(person)
     if not found:
         print("There are no suggestions.")
+
+
+def _print_decision(decision: "Decision") -> None:
+    print(f"\n{decision}")
+    print("Its log odds, where + speaks for one person and - for two:")
+    for share in decision.shares:
+        print(f"  {share.log_odds:+6.2f}  {share.evidence}")
+    print(f"  {decision.baseline:+6.2f}  an average pair, before any evidence")
+    print(f"  {decision.log_odds:+6.2f}  in all")
 
 
 def _print_link(link: "Link") -> None:

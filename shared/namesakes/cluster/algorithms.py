@@ -1,15 +1,16 @@
 """The algorithm that a method chooses. Each is imported only when chosen."""
 
 from namesakes.cluster.grouping import Grouper
-from namesakes.methods.method import Method
+from namesakes.methods.recipe import Recipe, scorer_of
 
 
-def make_grouper(method: Method) -> Grouper:
+def make_grouper(recipe: Recipe) -> Grouper:
+    method = recipe.method
     match method.clustering.algorithm:
         case "odds":
             from namesakes.cluster.odds import OddsLinkage
 
-            return OddsLinkage(method)
+            return OddsLinkage(method, scorer_of(recipe))
         case "single-link":
             from namesakes.cluster.single_link import SingleLink
 

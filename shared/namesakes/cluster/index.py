@@ -43,7 +43,7 @@ class Index:
         self._similarity = similarity
         self._cosine = similarity.measure == "cosine"
         self._combine: np.ufunc = np.multiply if self._cosine else np.add
-        self._norms = np.empty(0)
+        self.norms = np.empty(0)
         self._postings = _postings([], np.empty(0, np.intp))
 
     def __len__(self) -> int:
@@ -51,7 +51,7 @@ class Index:
 
     @property
     def nbytes(self) -> int:
-        return 36 * len(self._postings.units)  # 20 a posting, and 16 in its vector
+        return 46 * len(self._postings.units)  # 20 a posting, and about 26 in its vector
 
     def update(self, changes: Mapping[bytes, Vector | None]) -> Change:
         """Add or replace pages, and remove those whose vector is None."""
@@ -66,8 +66,8 @@ class Index:
         new = _postings([self.vectors[node] for node in fresh.tolist()], fresh)
         totals = np.bincount(new.nodes, new.weights.astype(float) ** (2 if self._cosine else 1), len(self))
         norms = np.maximum(np.sqrt(totals) if self._cosine else totals, 1e-9)
-        norms[moved[moved >= 0]] = self._norms[moved >= 0]
-        self._norms = norms
+        norms[moved[moved >= 0]] = self.norms[moved >= 0]
+        self.norms = norms
 
         old = self._postings._replace(nodes=moved.astype(np.int32)[self._postings.nodes])
         if (moved < 0).any():
@@ -79,7 +79,7 @@ class Index:
         """Blocks of the nodes, each with a row of similarities to every page. A page's own is 0."""
         step = max(1, _BLOCK // max(len(self), 1))
         # Cosine makes much of one word that two short pages share, so their norms have a floor.
-        substance = (self._norms / np.maximum(self._norms, self._similarity.least_norm)).astype(np.float32)
+        substance = (self.norms / np.maximum(self.norms, self._similarity.least_norm)).astype(np.float32)
         for start in range(0, len(nodes), step):
             rows = nodes[start : start + step]
             shared = np.zeros((2, len(rows), len(self)), np.float32)
@@ -95,7 +95,8 @@ class Index:
         ours, theirs = self.vectors[first], self.vectors[second]
         units, here, there = np.intersect1d(ours.hashes, theirs.hashes, True, return_indices=True)
         parts = self._combine(ours.weights[here], theirs.weights[there]).astype(float)
-        if self._similarity.templates and ours.echoes is not None and theirs.echoes is not None:
+        one_site = self._similarity.templates and ours.traits.site == theirs.traits.site
+        if one_site and ours.echoes is not None and theirs.echoes is not None:
             kept = ours.echoes[here] != theirs.echoes[there]
             units, parts = units[kept], parts[kept]
         return units, parts / (parts.sum() or 1)
@@ -108,10 +109,11 @@ class Index:
         hits = (firsts - counts.cumsum() + counts).repeat(counts)
         hits += np.arange(len(hits))
         others, parts = nodes.take(hits), self._combine(vector.weights.repeat(counts), weights.take(hits))
-        norms = self._combine(self._norms[node], self._norms)
+        norms = self._combine(self.norms[node], self.norms)
         out[0] = np.bincount(others, parts, len(self)) / norms
         if self._similarity.templates and vector.echoes is not None and self.traits.crowded[node]:
             echoed = (vector.echoes.repeat(counts) == echoes.take(hits)).nonzero()[0]
+            echoed = echoed[self.traits.sites[others[echoed]] == self.traits.sites[node]]
             np.add.at(out[1], others[echoed], (parts[echoed] / norms[others[echoed]]).astype(np.float32))
 
 

@@ -12,9 +12,6 @@ Block = NDArray[np.float32]  # of similarities, with a row for each of some page
 FactRows = NDArray[np.uint64]  # a column for each of `Facts`
 
 COPY = 1.0  # the similarity of copies, which no other pair reaches while copies are looked for
-_BESIDE_SLOTS = 0.12  # a template's words next to its slots are not verbatim, and may add this much again
-_STORY = 12  # units: two pages with fewer are too short to be called copies
-_SAME_ENTRY = 0.98  # the similarity above which two pages of one site are copies all the same
 
 
 class TraitTable:
@@ -23,10 +20,10 @@ class TraitTable:
         self.several = np.array([each.several for each in traits], bool)
         self.facts = np.array([each.facts for each in traits], np.uint64).reshape(-1, len(Facts._fields))
         self.commonness = max((each.commonness for each in traits), default=0)
-        self._sites = np.array([each.site for each in traits], np.uint64)
-        _, site, pages = np.unique(self._sites, return_inverse=True, return_counts=True)
+        self.sites = np.array([each.site for each in traits], np.uint64)
+        _, site, pages = np.unique(self.sites, return_inverse=True, return_counts=True)
         self.crowded = pages[site] > 1  # its site has other pages here
-        self._long = np.array([len(vector.hashes) >= _STORY for vector in vectors], bool)
+        self._units = np.array([len(vector.hashes) for vector in vectors], np.intp)
 
     def adjust(
         self, rows: NDArray[np.intp], block: Block, verbatim: Block, substance: Block, choices: Similarity
@@ -36,11 +33,12 @@ class TraitTable:
             return
         places, others = np.divmod(np.flatnonzero(block > choices.copy), block.shape[1])
         ours = rows[places]
-        copies = (self._sites[ours] != self._sites[others]) | (block[places, others] > _SAME_ENTRY)
-        copies &= self._long[ours] & self._long[others] & ~conflict(self.facts[ours], self.facts[others])
+        copies = (self.sites[ours] != self.sites[others]) | (block[places, others] > choices.copy_on_site)
+        copies &= np.minimum(self._units[ours], self._units[others]) >= choices.copy_units
+        copies &= ~conflict(self.facts[ours], self.facts[others])
 
         echoed = np.divmod(np.flatnonzero(verbatim > 0), block.shape[1])
-        block[echoed] -= verbatim[echoed] + np.minimum(verbatim[echoed], _BESIDE_SLOTS)
+        block[echoed] -= template_part(verbatim[echoed], choices)
         block *= substance[rows, None] * substance
         np.clip(block, 0, choices.copy, block)
         block[places[copies], others[copies]] = COPY
@@ -52,6 +50,11 @@ class TraitTable:
         return [
             name.replace("_", " ") for name, differs in zip(Facts._fields, differing, strict=True) if differs
         ]
+
+
+def template_part(verbatim: Block, choices: Similarity) -> Block:
+    """The part of a similarity that is owed to a template, given the part that is verbatim."""
+    return verbatim + np.minimum(verbatim, np.float32(choices.beside_slots))
 
 
 def conflict(ours: FactRows, theirs: FactRows) -> NDArray[np.bool_]:

@@ -138,7 +138,7 @@ def sweep(
 
 
 def _labels(recipe: Recipe, index: Index, change: Change) -> dict[bytes, int]:
-    grouping = make_grouper(recipe.method).regroup(index, change, UNCONSTRAINED)
+    grouping = make_grouper(recipe).regroup(index, change, UNCONSTRAINED)
     return dict(zip(index.keys, grouping.labels.tolist(), strict=True))
 
 

@@ -1,33 +1,31 @@
 """The tokens near a name and how each stands to it, which is what the default method weighs."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise, starmap, zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
-from xxhash import xxh3_64_intdigest
 
 from namesakes.batching import batches
 from namesakes.extract.bearers import match_bearers
 from namesakes.extract.distances import nearest
 from namesakes.extract.document import Document
-from namesakes.extract.excerpt import excerpt_of
+from namesakes.extract.excerpt import excerpt_of, story_of
 from namesakes.extract.facts import find_facts
 from namesakes.extract.positions import Excerpts
-from namesakes.intake.urls import host
-from namesakes.messages import Context, Role, Traits
+from namesakes.extract.sites import site_of
+from namesakes.messages import Context, Passage, Role, Traits
 from namesakes.methods.recipe import Recipe, Resources, resources
+from namesakes.names.commonness import commonness
 from namesakes.names.mentions import Form
 from namesakes.names.name import parse_name
 from namesakes.text.entities import entity_spans
 from namesakes.text.spans import Spans, join
 from namesakes.text.tokens import DIGIT, IDEOGRAPH, UPPER, Hashes, Tokens, tokenise
 
-_CHARACTERS, _PAGES = 80_000, 256  # read at once, so that the arrays stay in the processor's cache
+_CHARACTERS, _PAGES = 40_000, 256  # read at once, so that the arrays stay in the processor's cache
 _NER_TOKENS = 30  # the nearest
-_COUNTRY_DOMAIN = re.compile(r"\.(?:com?|org?|net?|ac|edu|go[bv]?)\.[a-z]{2}$")  # such as .co.uk
 
 
 def find_contexts(documents: Iterable[Document], recipe: Recipe) -> Iterator[Context]:
@@ -39,16 +37,14 @@ def find_contexts(documents: Iterable[Document], recipe: Recipe) -> Iterator[Con
 
 def _contexts(documents: list[Document], excerpts: Excerpts, recipe: Recipe) -> Iterator[Context]:
     tokens, used = excerpts.tokens, resources(recipe)
-    names = [_name_tokens(document.name) for document in documents]
-    own = np.array(list(zip_longest(*(name[0] for name in names), fillvalue=0)), np.uint64)
-    foreign = (own.repeat(np.diff(excerpts.page_tokens), axis=1) != tokens.hashes).all(axis=0)
+    foreign = _foreign(tokens, documents, excerpts.page_tokens)
     lengths = _unit_lengths(tokens, foreign, recipe.method.units.numbers)
     (to_name, to_mention), lines = excerpts.distances(), excerpts.token_lines()
     line_lengths, line_mentions = excerpts.line_lengths(), excerpts.line_mentions()
 
-    for document, (_, ends_of_name), in_prose, its, its_lines in zip(
+    for document, story, in_prose, its, its_lines in zip(
         documents,
-        names,
+        _stories(documents, recipe),
         excerpts.in_prose(),
         _slices(excerpts.page_tokens),
         _slices(excerpts.page_lines),
@@ -70,11 +66,26 @@ def _contexts(documents: list[Document], excerpts: Excerpts, recipe: Recipe) -> 
             line_lengths[its_lines],
             line_mentions[its_lines],
             phrases,
-            ends_of_name,
+            story,
             _role(document, several, in_prose),
-            Traits(_site(document.name, document.url), several, facts),
+            Traits(site_of(document.name, document.url), several, facts, commonness(document.name)),
             match_bearers(document, used.dictionary) if used.dictionary else (),
         )
+
+
+def _stories(documents: list[Document], recipe: Recipe) -> list[Passage]:
+    texts = [story_of(each, recipe.method.weighting.nearness.page_characters) for each in documents]
+    tokens = tokenise("\n".join(texts))
+    edges = tokens.starts.searchsorted(np.cumsum([0, *(len(text) + 1 for text in texts)]))
+    lengths = _unit_lengths(tokens, _foreign(tokens, documents, edges), recipe.method.units.numbers)
+    return [Passage(tokens.hashes[its], tokens.kinds[its], lengths[its]) for its in _slices(edges)]
+
+
+def _foreign(tokens: Tokens, documents: list[Document], edges: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """Whether each token is no word of its page's name. `edges` has each page's first token."""
+    names = (_name_tokens(document.name) for document in documents)
+    own = np.array(list(zip_longest(*names, fillvalue=0)), np.uint64)
+    return np.asarray((own.repeat(np.diff(edges), axis=1) != tokens.hashes).all(axis=0))
 
 
 def _slices(edges: NDArray[np.intp]) -> Iterator[slice]:
@@ -100,22 +111,10 @@ def _role(document: Document, several: bool, in_prose: bool) -> Role:
 
 
 @lru_cache(maxsize=1024)
-def _name_tokens(spelling: str) -> tuple[list[int], Hashes]:
-    """Those of the given and family name, and the first and last. A middle name is evidence."""
+def _name_tokens(spelling: str) -> list[int]:
+    """Those of the given and family name. A middle name is evidence."""
     name = parse_name(spelling)
-    hashes = tokenise(f"{name.given} {name.family}").hashes
-    return hashes.tolist() or [0], hashes[[0, -1]] if len(hashes) else np.zeros(2, np.uint64)
-
-
-def _site(spelling: str, url: str) -> int:
-    """Subdomains share a template. On the person's own site that is evidence, so each page stands alone."""
-    name, address = parse_name(spelling), host(url)
-    family, labels = name.family.replace(" ", ""), address.split(".")
-    if family in labels or (family in address and name.given in address):
-        site = url
-    else:
-        site = ".".join(labels[-3 if _COUNTRY_DOMAIN.search(address) else -2 :])
-    return xxh3_64_intdigest(site.encode())
+    return tokenise(f"{name.given} {name.family}").hashes.tolist() or [0]
 
 
 def _phrases(

@@ -26,7 +26,7 @@ class Excerpt(NamedTuple):
 def excerpt_of(document: Document) -> Excerpt:
     text, body_at = document.text, document.body_at
     if body_at == len(text):  # a search result says so little that the words of its address help
-        text += " ".join(unquote(_ADDRESS.sub("", document.url)).lower().split())
+        text += _address_words(document.url)
     # A relative's name marks the place to read only when the person's own is missing.
     ours = [m for m in document.mentions if m.form is not Form.OTHER]
     in_head = [at for m in ours if m.start < body_at for at in (m.start, m.end)]
@@ -49,6 +49,21 @@ def excerpt_of(document: Document) -> Excerpt:
         pieces += (text[start : max(start, end)], "\n")
         length += len(pieces[-2]) + 1
     return Excerpt("".join(pieces), body_at, in_head, in_body, named or in_body)
+
+
+def story_of(document: Document, characters: int) -> str:
+    """The head, and so much of the body. A third of it stands before the first mention, if there is room."""
+    text, body_at = document.text, document.body_at
+    ours = (m.start for m in document.mentions if m.start >= body_at and m.form is not Form.OTHER)
+    start = min(next(ours, body_at) - characters // 3, len(text) - characters)
+    start = max(start, body_at)
+    if body_at == len(text):
+        return text + _address_words(document.url)
+    return text[:body_at] + text[start : start + characters]
+
+
+def _address_words(url: str) -> str:
+    return " ".join(unquote(_ADDRESS.sub("", url)).lower().split())
 
 
 def _passages(mentions: list[Mention]) -> list[list[Mention]]:

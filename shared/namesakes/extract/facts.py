@@ -19,6 +19,9 @@ _OPENING = re.compile(r"[\n;][\W\d]*(?:Dr\.? )?$")
 # An entry says who its bearer is, after a mark or after "is a", and not what they did.
 _ENTRY = re.compile(r"(?: ?[,(:|–—\n-]\W{0,9}| (?:is|was) an? )(\w{1,40}\W{1,9}\w{1,40})")
 _ENTRY_LENGTH = 300
+# Running text goes on with "she" or a surname, so a sentence that introduces the name anew means another.
+_SENTENCE_END = re.compile(r"[.!?] $")
+_INTRODUCTION = re.compile(r" (?:is|was) an? ")
 
 
 def find_facts(document: Document) -> tuple[Facts, bool]:
@@ -45,11 +48,17 @@ def _lists_bearers(document: Document) -> bool:
     entries = [
         (m.start, rest[1])
         for m in in_body
-        if m.spells and (rest := _ENTRY.match(text, m.end)) and _OPENING.search(text, m.start - 8, m.start)
+        if m.spells and (rest := _ENTRY.match(text, m.end)) and _opens_entry(text, m)
     ]
     return 2 * len(entries) > len(in_body) and any(
         later - start < _ENTRY_LENGTH and rest != other for (start, rest), (later, other) in pairwise(entries)
     )
+
+
+def _opens_entry(text: str, mention: Mention) -> bool:
+    before = text[max(0, mention.start - 8) : mention.start]
+    introduces = _SENTENCE_END.search(before) and _INTRODUCTION.match(text, mention.end)
+    return bool(introduces or _OPENING.search(before))
 
 
 def _stated(text: str, mention: Mention) -> Facts:

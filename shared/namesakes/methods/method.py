@@ -1,6 +1,7 @@
 """The choices that make a method, and the presets and TOML files that hold them."""
 
 import tomllib
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -14,6 +15,7 @@ from namesakes.errors import NamesakesError
 DEFAULT = "default"
 
 Share = Annotated[float, Meta(gt=0, le=1)]
+Count = Annotated[int, Meta(ge=1, le=100_000)]
 
 
 class _Choices(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -33,7 +35,7 @@ class UnitChoices(_Choices, frozen=True, kw_only=True):
 
 
 class Nearness(_Choices, frozen=True, kw_only=True):
-    """The fitted terms of a unit's weight; docs/accuracy.md has the formula."""
+    """The terms of a unit's weight; docs/accuracy.md has the formula."""
 
     far_from_name: float = 0
     far_from_mention: float = 0
@@ -45,27 +47,37 @@ class Nearness(_Choices, frozen=True, kw_only=True):
     capital_pair: float = 0
     number_pair: float = 0
     phrase: float = 0
+    beside_scale: Count = 1
+    beside_reach: Count = 1
+    beside_capital: float = 0
+    describing_reach: Count = 1
+    page_characters: Annotated[int, Meta(ge=1, le=10_000)] = 1
+    page_words: Count = 1
+    page_capital: float = 0
 
 
-class Odds(_Choices, frozen=True, kw_only=True):
-    """The fitted terms of the log odds that two clusters are one person."""
+class Linkage(_Choices, frozen=True, kw_only=True):
+    """The rules within which the scorer merges groups of pages. data/methods.toml explains each."""
 
-    evidence: float = 1
-    smaller: float = 0
-    larger: float = 0
-    clusters: float = 0
-    commonness: float = 0
-    conflict: float = 0
-    constant: float = 0
-
-
-class Confidence(_Choices, frozen=True, kw_only=True):
-    """The fitted terms of the log odds that a page is about its cluster's main person."""
-
-    support: float = 0
-    rivalry: float = 0
-    size: float = 0
-    constant: float = 0
+    neighbours: Count = 1
+    floor: Share = 1
+    candidates: Count = 1
+    margins: Annotated[tuple[float, ...], Meta(min_length=1, max_length=100)] = (0,)
+    topic_pages: Annotated[int, Meta(ge=2, le=100)] = 2
+    everyday_idf: Annotated[float, Meta(gt=0)] = 1
+    capital_idf: float = 0
+    rare_idf: float = 0
+    least_words: Annotated[float, Meta(ge=0)] = 0
+    least_telling: Annotated[float, Meta(ge=0)] = 0
+    many_page_words: Count = 1
+    most_conflict: Share = 1
+    slots: Count = 1
+    sample: Count = 1
+    most_sampled: Count = 1
+    sample_margin: float = 0
+    largest_group: Count = 1
+    most_groups: Count = 1
+    suggest: Share = 1
 
 
 class Weighting(_Choices, frozen=True, kw_only=True):
@@ -82,14 +94,18 @@ class Similarity(_Choices, frozen=True, kw_only=True):
     measure: Literal["cosine", "overlap"] = "cosine"
     least_norm: Annotated[float, Meta(ge=0)] = 0  # a page with less to say counts as having this norm
     templates: bool = False  # discount the words that two pages of one site have verbatim in common
+    beside_slots: float = 0  # the words next to a template's slots are not verbatim, and may add this much
     copy: Share = 1  # pages more similar than this are copies
+    copy_on_site: Share = 1  # the same, for two pages of one site
+    copy_units: int = 0  # pages with fewer units are too short to be called copies
 
 
 class Clustering(_Choices, frozen=True, kw_only=True):
     algorithm: Literal["single-link", "k-medoids", "odds"] = "single-link"
     threshold: Share = 0.11
-    odds: Odds = Odds()
-    confidence: Confidence = Confidence()
+    # These two are for the algorithm "odds".
+    scorer: str | None = None  # a file from `namesakes train`; else the shipped one
+    linkage: Linkage = Linkage()
     # These three are for k-medoids.
     distance: Literal["euclidean", "squared", "dissimilarity"] = "squared"
     alpha: Annotated[float, Meta(ge=0)] = 0.3
@@ -113,11 +129,14 @@ class Method(_Choices, frozen=True, kw_only=True):
                 )
         elif self.units.pairs:
             raise ValueError('`pairs` need the query relevance "nearness"')
+        elif self.clustering.algorithm == "odds":
+            raise ValueError('the algorithm "odds" needs the query relevance "nearness"')
         euclidean = self.clustering.algorithm == "k-medoids" and self.clustering.distance != "dissimilarity"
         if euclidean and self.similarity.measure != "cosine":
             raise ValueError('k-medoids takes the measure "cosine", or else the distance "dissimilarity"')
 
 
+@cache
 def presets() -> dict[str, dict[str, Any]]:
     return tomllib.loads((files("namesakes") / "data" / "methods.toml").read_text("utf-8"))
 
@@ -136,9 +155,36 @@ def load_method(name: str) -> Method:
     except ValueError as error:
         raise NamesakesError(f"{name}: {error}.") from None
     if model := method.weighting.content_model:
-        model = str((Path(name).parent / Path(model).expanduser()).resolve())
-        method = replace(method, weighting=replace(method.weighting, content_model=model))
+        method = replace(method, weighting=replace(method.weighting, content_model=_beside(name, model)))
+    if scorer := method.clustering.scorer:
+        method = replace(method, clustering=replace(method.clustering, scorer=_beside(name, scorer)))
     return method
+
+
+def restore_method(recorded: dict[str, Any]) -> Method:
+    """A method that any release recorded. Keys that are gone are dropped, and new ones take the default's."""
+    choices = _known_keys(recorded, Method)
+    if choices["weighting"]["query"] != "nearness" and choices["clustering"]["algorithm"] == "odds":
+        return load_method(DEFAULT)
+    if choices["weighting"]["query"] == "nearness":
+        choices = _merge(presets()[DEFAULT], choices)
+    return msgspec.convert(choices, Method)
+
+
+def _known_keys(choices: Any, kind: Any) -> Any:
+    if not isinstance(choices, dict):
+        return choices
+    kinds = _field_types(kind)
+    return {key: _known_keys(value, kinds[key]) for key, value in choices.items() if key in kinds}
+
+
+@cache
+def _field_types(kind: type[Struct]) -> dict[str, Any]:
+    return {field.name: field.type for field in msgspec.structs.fields(kind)}
+
+
+def _beside(method_file: str, path: str) -> str:
+    return str((Path(method_file).parent / Path(path).expanduser()).resolve())
 
 
 def _inherit(choices: dict[str, Any], known: dict[str, dict[str, Any]]) -> dict[str, Any]:

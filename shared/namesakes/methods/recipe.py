@@ -1,4 +1,4 @@
-"""Everything that decides a page's vector, and the fingerprint that stands for it."""
+"""Everything that decides a page's vector and a name's people, and the fingerprint that stands for it."""
 
 from functools import lru_cache
 from importlib.resources import files
@@ -13,13 +13,14 @@ from xxhash import xxh3_64
 from namesakes.concepts.dictionary import Dictionary
 from namesakes.errors import NamesakesError
 from namesakes.methods.method import DEFAULT, Method, load_method
+from namesakes.methods.scorer import Scorer, load_scorer
 from namesakes.methods.trees import Trees, load_trees
 from namesakes.settings import Settings
 from namesakes.text.entities import model_digest, model_folder
 
 # Raise it with any change of code that gives a stored page another vector.
-REVISION = 1
-_SHIPPED = ("alphabet.npz", "background.npz")
+REVISION = 2
+_SHIPPED = ("alphabet.npz", "background.npz", "name_counts.npz", "public_suffix_list.dat")
 
 
 class Recipe(Struct, frozen=True):
@@ -27,6 +28,8 @@ class Recipe(Struct, frozen=True):
     concepts: str | None  # an absolute path
     ner_model: str | None  # an absolute path, or a package
     fingerprint: str
+    scorer_digest: str | None
+    revision: int
 
     def __str__(self) -> str:
         units, weighting = self.method.units, self.method.weighting
@@ -34,6 +37,7 @@ class Recipe(Struct, frozen=True):
             _described("dictionary", self.concepts, units.concepts),
             _described("NER model", self.ner_model, units.entities),
             _described("content model", weighting.content_model, True) if weighting.content_model else "",
+            _described("scorer", scorer, True) if (scorer := self.method.clustering.scorer) else "",
         ]
         *most, last = [part for part in parts if part] or [""]
         extras = f"{', '.join(most)} and {last}" if most else last
@@ -60,13 +64,34 @@ def choose_recipe(settings: Settings, recorded: Recipe | None = None) -> Recipe:
 
 
 def make_recipe(method: Method, concepts: str | None = None, ner_model: str | None = None) -> Recipe:
-    return Recipe(method, concepts, ner_model, _fingerprint(method, _open(method, concepts, ner_model)))
+    scorer = load_scorer(method.clustering.scorer).digest if method.clustering.algorithm == "odds" else None
+    fingerprint = _fingerprint(method, _open(method, concepts, ner_model), scorer)
+    return Recipe(method, concepts, ner_model, fingerprint, scorer, REVISION)
+
+
+def check_current(recipe: Recipe) -> None:
+    """Refuse a recorded recipe whose vectors or people this release would not have made."""
+    if recipe.revision != REVISION:
+        raise NamesakesError(
+            "The stored pages were clustered by another release. `namesakes reindex` brings them up to date."
+        )
+    if recipe.scorer_digest:
+        scorer_of(recipe)
+
+
+@lru_cache(maxsize=64)
+def scorer_of(recipe: Recipe) -> Scorer:
+    """Apart from the other resources, so that a correction needs neither the dictionary nor a NER model."""
+    scorer = load_scorer(recipe.method.clustering.scorer)
+    if scorer.digest != recipe.scorer_digest:
+        raise NamesakesError(f"The scorer of {recipe} has changed. `namesakes reindex` applies the new one.")
+    return scorer
 
 
 @lru_cache(maxsize=64)
 def resources(recipe: Recipe) -> Resources:
     opened = _open(recipe.method, recipe.concepts, recipe.ner_model)
-    if _fingerprint(recipe.method, opened) != recipe.fingerprint:
+    if _fingerprint(recipe.method, opened, recipe.scorer_digest) != recipe.fingerprint:
         raise NamesakesError(f"A file of {recipe} has changed since this command began.")
     return opened
 
@@ -79,7 +104,7 @@ def _open(method: Method, concepts: str | None, ner_model: str | None) -> Resour
     )
 
 
-def _fingerprint(method: Method, opened: Resources) -> str:
+def _fingerprint(method: Method, opened: Resources, scorer_digest: str | None) -> str:
     """Of contents and not of names or paths, so files may move and a preset may be copied."""
     dictionary, ner_model, trees = opened
     fields = tuple(sorted(set(method.units.fields)))
@@ -88,12 +113,14 @@ def _fingerprint(method: Method, opened: Resources) -> str:
         name="",
         units=replace(method.units, fields=fields, entities=bool(ner_model), concepts=bool(dictionary)),
         weighting=replace(method.weighting, content_model=None),
+        clustering=replace(method.clustering, scorer=None),
     )
     choices = msgspec.convert(msgspec.to_builtins(choices), Method)  # as when it is read back: 1 is 1.0
     contents = [
         dictionary and dictionary.digest,
         ner_model and model_digest(ner_model),
         trees and trees.digest,
+        scorer_digest,
     ]
     if method.units.words == "stems":
         from namesakes.text.stems import stems_digest

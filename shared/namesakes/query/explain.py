@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from namesakes.errors import Invalid
 from namesakes.query.corrections import Correction, find_correction
+from namesakes.query.decisions import CONFLICT, Decision
 from namesakes.query.lookup import find_page, find_person
 from namesakes.query.shelf import Link, Shelf
 from namesakes.store.database import Database
@@ -27,6 +28,9 @@ class Explanation:
     rival: Link | None  # for one page: the most like it among other people's
     conflicts: list[str]  # the facts on which the two sides differ; for one page, its person and the rival's
     corrections: list[Correction]  # in force, and bearing on this
+    # The scorer's verdict. There is none for a method without a scorer, for pages that are together as copies
+    # or by a correction, or while the name awaits `reindex`.
+    decision: Decision | None = None
 
 
 def explain_page(db: Database, page_id: int) -> Explanation:
@@ -51,6 +55,11 @@ def explain_page(db: Database, page_id: int) -> Explanation:
         elif page.mention == "absent":
             summary += " It never spells the name."
         rivals = shelf.nodes_of(rival.other.person_id) if rival else theirs[:0]
+        decision = None
+        if len(fellows) and shelf.decisions:
+            decision = shelf.decisions.on_page(node)
+        elif rival and shelf.decisions:
+            decision = shelf.decisions.on_parting(node, shelf.node(rival.other.page_id))
         return Explanation(
             summary,
             bool(len(fellows)),
@@ -60,6 +69,7 @@ def explain_page(db: Database, page_id: int) -> Explanation:
             _corrections(
                 connection, [id_ for id_, rule in shelf.rules.items() if page.url_key in rule.pages]
             ),
+            decision,
         )
 
 
@@ -87,7 +97,8 @@ def explain_pages(db: Database, page_id: int, other_id: int) -> Explanation:
             id_ for id_, rule in shelf.rules.items() if {first.url_key, second.url_key} <= {*rule.pages}
         ]
         conflicts = shelf.conflicts(np.array([start]), np.array([end]))
-        return Explanation(summary, True, links, None, conflicts, _corrections(connection, joined))
+        decision = shelf.decisions.on_joining(start, end) if shelf.decisions else None
+        return Explanation(summary, True, links, None, conflicts, _corrections(connection, joined), decision)
 
 
 def explain_people(db: Database, person_id: int, other_id: int) -> Explanation:
@@ -129,18 +140,31 @@ def _apart(
         if rule.verdict is Verdict.LISTED and any(shelf.index.keys[node] in rule.pages for node in nearest)
     ]
     conflicts = shelf.conflicts(ours, theirs)
+    decision = shelf.decisions.on_parting(*(nearest or (ours[0], theirs[0]))) if shelf.decisions else None
+    differences = " and ".join(conflicts)
     if parting:
         reason = "a user's correction keeps them so"
-    elif conflicts:
-        reason = f"their pages differ in {' and '.join(conflicts)}"
-    elif not any(link.similarity for link in links):
-        reason = "they have no telling term in common"
+    elif conflicts and (decision is None or decision.rule == CONFLICT):
+        reason = f"their pages differ in {differences}"
     elif shelf.index.traits.several[nearest].any():
         reason = "their strongest link is a page about several people of the name"
+    elif decision:
+        reason = _reason(decision) + (f". Some of their pages differ in {differences}" if conflicts else "")
+    elif not any(link.similarity for link in links):
+        reason = "they have no telling term in common"
     else:
         reason = f"what they have in common{_sharing(links, ', such as', ',')} is too little to merge them"
     bearing = _corrections(connection, parting + listing)
-    return Explanation(f"{summary}: {reason}.", False, links, None, conflicts, bearing)
+    return Explanation(f"{summary}: {reason}.", False, links, None, conflicts, bearing, decision)
+
+
+def _reason(decision: Decision) -> str:
+    if decision.rule:
+        return decision.rule
+    if decision.chance > decision.needed:
+        return "the scorer would merge them, but each has stronger links, so it was never asked"
+    against = min(decision.shares, key=lambda share: share.log_odds)
+    return f"the evidence is too weak. What counts most against a merge is {against.evidence}"
 
 
 def _corrections(connection: Connection, ids: Sequence[int]) -> list[Correction]:

@@ -1,6 +1,7 @@
 """A name's stored vectors, indexed so that they can be compared as the clusterer compares them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from msgspec.structs import replace
@@ -9,11 +10,12 @@ from sqlalchemy import Connection, select
 
 from namesakes.cluster.index import Index, Nodes
 from namesakes.messages import Role, Vector, decode
-from namesakes.methods.recipe import Recipe
+from namesakes.methods.recipe import REVISION, Recipe
+from namesakes.query.decisions import Decisions
 from namesakes.query.pages import Page, read_document, read_pages
 from namesakes.query.terms import spell
-from namesakes.store.rules import Rule, apply_listed, load_rules
-from namesakes.store.tables import contents, pages
+from namesakes.store.rules import Rule, apply_listed, constraints_of, load_rules
+from namesakes.store.tables import contents, names, pages
 
 _TERMS, _SLIGHT = 8, 0.0005
 _QUERY = b"\xff" * 17  # sorts after every `url_key`
@@ -39,7 +41,7 @@ class Shelf:
     def __init__(
         self, connection: Connection, name_id: int, recipe: Recipe, query: Vector | None = None
     ) -> None:
-        self._connection = connection
+        self._connection, self._name_id, self._recipe = connection, name_id, recipe
         stored = select(*pages.c["url_key", "id", "person_id", "mention"], contents.c.vector).join(contents)
         rows = sorted(connection.execute(stored.where(pages.c.name_id == name_id)))
         self.page_ids = np.array([row.id for row in rows], np.int64)
@@ -54,6 +56,15 @@ class Shelf:
 
     def __len__(self) -> int:
         return len(self.page_ids)
+
+    @cached_property
+    def decisions(self) -> Decisions | None:
+        """None unless the people here were made by the recipe's scorer."""
+        recipe = self._recipe
+        made_by = self._connection.scalar(select(names.c.fingerprint).where(names.c.id == self._name_id))
+        if not recipe.scorer_digest or recipe.revision != REVISION or made_by != recipe.fingerprint:
+            return None
+        return Decisions(self.index, constraints_of(self.rules.values(), self.index.keys), recipe)
 
     def node(self, page_id: int) -> int:
         return int(np.flatnonzero(self.page_ids == page_id)[0])

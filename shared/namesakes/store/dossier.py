@@ -10,7 +10,7 @@ from namesakes.cluster.grouping import Grouping
 from namesakes.cluster.index import Index
 from namesakes.cluster.partition import UNCONSTRAINED
 from namesakes.messages import Vector, Version, Weighted
-from namesakes.methods.method import Method
+from namesakes.methods.recipe import Recipe
 from namesakes.store.feed import Event
 from namesakes.store.rules import Rule, apply_listed, constraints_of
 
@@ -35,7 +35,7 @@ class Entry(Struct, gc=False):
 class Dossier:
     """Pages are keyed by `url_key`."""
 
-    def __init__(self, name_id: int, spelling: str | None, method: Method) -> None:
+    def __init__(self, name_id: int, spelling: str | None, recipe: Recipe) -> None:
         self.name_id = name_id
         self.spelling = spelling
         self.version: int | None = None  # of the name's row, when this was last saved
@@ -49,8 +49,8 @@ class Dossier:
         self.correction_id: int | None = None  # the cause of this change, for the feed
         self.announcements: list[Event] = []  # for the feed, beside what clustering gives
         self.changed = False  # since it was last clustered
-        self.index = Index(method.similarity)
-        self._grouper = make_grouper(method)
+        self.index = Index(recipe.method.similarity)
+        self._grouper = make_grouper(recipe)
         self._unindexed: dict[bytes, Vector | None] = {}
 
     @property

@@ -1,8 +1,11 @@
 """The recipe that a database's vectors were made by."""
 
+from typing import Any
+
 from sqlalchemy import Connection
 
 from namesakes.errors import NamesakesError
+from namesakes.methods.method import restore_method
 from namesakes.methods.recipe import Recipe, choose_recipe
 from namesakes.settings import Settings
 from namesakes.store.database import Database
@@ -10,7 +13,16 @@ from namesakes.store.properties import get_property, set_property
 
 
 def recorded_recipe(connection: Connection) -> Recipe | None:
-    return get_property(connection, "recipe", Recipe)
+    """Whichever release recorded it."""
+    recorded = get_property(connection, "recipe", dict[str, Any])
+    if recorded is None:
+        return None
+    method = recorded.pop("method")
+    if "revision" not in recorded:  # Format 1 had no scorer, and its default threshold was not today's.
+        recorded |= {"revision": 1, "scorer_digest": None}
+        if (method["clustering"]["algorithm"], method["clustering"]["threshold"]) == ("odds", 0.6):
+            del method["clustering"]["threshold"]
+    return Recipe(restore_method(method), **recorded)
 
 
 def recipe_for(db: Database, settings: Settings) -> Recipe:

@@ -9,7 +9,7 @@ from typing import Any, Self
 from sqlalchemy import Connection, Row, bindparam, select
 
 from namesakes.messages import Weighted
-from namesakes.methods.recipe import Recipe, choose_recipe
+from namesakes.methods.recipe import Recipe, check_current, choose_recipe
 from namesakes.settings import Settings
 from namesakes.store import feed
 from namesakes.store.database import Database, chunks, insert
@@ -37,7 +37,9 @@ class Writer:
     def as_recorded(cls, db: Database) -> Self:
         """For a change that makes no new vectors, and so needs neither the dictionary nor the models."""
         with db.read() as connection:
-            return cls(db, recorded_recipe(connection) or choose_recipe(Settings()))
+            recipe = recorded_recipe(connection) or choose_recipe(Settings())
+        check_current(recipe)
+        return cls(db, recipe)
 
     def add(self, batch: Sequence[Weighted]) -> None:
         """Store and cluster pages, unless erased or too old. Doing so again changes nothing."""
@@ -85,7 +87,7 @@ class Writer:
         for row in _lock(connection, keys):
             dossier = self._take(row.key)
             if dossier is None or dossier.version != row.version:
-                dossier = stale[row.id] = Dossier(row.id, row.sent_as, self._recipe.method)
+                dossier = stale[row.id] = Dossier(row.id, row.sent_as, self._recipe)
                 if row.fingerprint not in (None, self._recipe.fingerprint):
                     recompute_vectors(connection, row.id, self._recipe)
                     dossier.changed = True

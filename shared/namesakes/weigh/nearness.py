@@ -4,36 +4,25 @@ A call of NumPy costs more than one page's tokens do, so several pages are weigh
 and no unit runs from one into the next, so a page's vector is the same in any company.
 """
 
-import math
 from collections.abc import Sequence
-from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from namesakes.batching import batches
 from namesakes.extract.positions import LONG_LINE
-from namesakes.messages import Context, Vector
+from namesakes.messages import Context, Details, Flag, Vector
 from namesakes.methods.method import Method, Nearness
 from namesakes.text.background import RAREST, STEP, rarity, short
 from namesakes.text.spans import Spans
-from namesakes.text.tokens import DIGIT, IDEOGRAPH, UPPER, Hashes, chain, tokenise
-
-Floats = NDArray[np.float32]
-Places = NDArray[np.intp]
+from namesakes.text.tokens import Hashes, chain
+from namesakes.weigh.words import LEAST_IDF, Floats, Places, Words, find_words, heaviest, weigh_passages
 
 _KEPT = 200  # the heaviest units
 _SCALE = 50  # characters
-_LEAST_IDF, _COMMON_IDF, _USUAL_IDF = 0.3, 3, 6
-_CALENDAR = """
-    Monday Tuesday Wednesday Thursday Friday Saturday Sunday
-    January February March April May June July August September October November December
-    Montag Dienstag Mittwoch Donnerstag Freitag Samstag Sonntag
-    Januar Februar März Mai Juni Juli Oktober Dezember
-"""
+_USUAL_IDF = 6
 _TOKENS = 12_000  # weighed at once, and one page more
 _PLACE_BITS, _PAGE_BITS = 17, 7  # a token begins at most four occurrences
 
@@ -42,6 +31,13 @@ class _Occurrences(NamedTuple):
     units: Hashes
     places: Places  # of the first token
     worth: Floats
+    idf: Floats
+    beside: Floats  # what it counts for as a word right beside the name
+    flags: NDArray[np.uint8]
+
+    @classmethod
+    def of_phrases(cls, units: Hashes, places: Places, worth: Floats, idf: Floats) -> "_Occurrences":
+        return cls(units, places, worth, idf, np.zeros_like(worth), np.zeros(len(units), np.uint8))
 
 
 class _Tokens:
@@ -53,7 +49,6 @@ class _Tokens:
         self.hashes, self.kinds, self.lengths = map(self.column, ("hashes", "kinds", "lengths"))
         lines = np.array([len(context.line_lengths) for context in contexts])
         self.lines = self.column("lines") + (lines.cumsum() - lines).repeat(self.sizes)
-        self.rarities = rarity(self.hashes)
 
     def column(self, name: str) -> NDArray[Any]:
         return np.concatenate([getattr(context, name) for context in self._contexts])
@@ -67,10 +62,13 @@ def weigh_contexts(contexts: Sequence[Context], method: Method) -> list[Vector]:
 def _weigh(contexts: Sequence[Context], method: Method) -> list[Vector]:
     """A unit's weight is ln(1 + its count, by nearness) times the mean worth of its occurrences."""
     terms, tokens = method.weighting.nearness, _Tokens(contexts)
-    parts = _words_and_pairs(tokens, method)
+    words = find_words(tokens.hashes, tokens.kinds, tokens.lengths)
+    parts = [_words(words, tokens, method)]
+    if method.units.pairs:
+        parts.append(_pairs(words, tokens, method))
     if any(context.phrases for context in contexts):
         parts.append(_phrases(contexts, tokens, terms))
-    units, places, worth = map(np.concatenate, zip(*parts, strict=True))
+    units, places, worth, idf, beside, flags = map(np.concatenate, zip(*parts, strict=True))
 
     # One sort of numbers brings a unit's occurrences together: the page, the top of the hash, the place.
     pages = np.arange(len(contexts), dtype=np.uint64) << 64 - _PAGE_BITS
@@ -85,50 +83,63 @@ def _weigh(contexts: Sequence[Context], method: Method) -> list[Vector]:
     worth = np.bincount(unit, worth[order])[1:] / np.bincount(unit)[1:]
     weights = np.log1p(counts, dtype=np.float32) * np.exp(worth, dtype=np.float32)
 
-    # A unit's last occurrence gives its echo: a site's name comes first in a title, where its company varies.
-    lasts, echoes = order[tails], _echoes(contexts, tokens)
+    # A site's name comes first in a title, among ever different words. So a unit's last place is the one
+    # that shows whether it is part of a template.
+    lasts, echoes = order[tails], _echoes(tokens)
+    flags = np.bitwise_or.reduceat(flags[order], new[:-1].nonzero()[0])
+    beside = np.log1p(np.bincount(unit, beside[order])[1:]) * np.sqrt(idf[lasts])
+    beside = (beside * (1 + terms.beside_capital * (flags & Flag.CAPITAL > 0))).astype(np.float16)
+    rarities = np.rint(idf[lasts] / STEP).astype(np.uint8)
+
     bounds = pairwise([*packed[tails].searchsorted(pages).tolist(), len(tails)])
+    stories = weigh_passages([context.page for context in contexts], terms)
     vectors = []
-    for context, commonness, (start, end) in zip(contexts, _commonness(contexts), bounds, strict=True):
-        kept = _heaviest(weights[start:end]) + start
-        last, traits = lasts[kept], replace(context.traits, commonness=commonness)
-        vectors.append(
-            Vector(units[last], weights[kept], context.role, context.bearers, traits, echoes[places[last]])
-        )
+    for context, story, (start, end) in zip(contexts, stories, bounds, strict=True):
+        kept = heaviest(weights[start:end], _KEPT) + start
+        last = lasts[kept]
+        details = Details(beside[kept], rarities[kept], flags[kept], *story)
+        about = context.role, context.bearers, context.traits
+        vectors.append(Vector(units[last], weights[kept], *about, echoes[places[last]], details))
     return vectors
 
 
-def _words_and_pairs(tokens: _Tokens, method: Method) -> list[_Occurrences]:
-    terms, hashes = method.weighting.nearness, tokens.hashes
-    idf = tokens.rarities * np.float32(STEP)
-    digits = tokens.kinds == DIGIT
-    idf[digits] = np.minimum(1.5 * tokens.lengths[digits] - 1, 9)  # a longer number is a rarer one
-    # In a script without spaces, a word is a character and the next.
-    if len(unspaced := ((tokens.kinds == IDEOGRAPH) & (tokens.lengths > 0)).nonzero()[0]):
-        hashes = hashes.copy()
-        hashes[unspaced] = chain(hashes[unspaced], hashes[unspaced + 1])
-        idf[unspaced] += idf[unspaced + 1]
-    places = ((idf > _LEAST_IDF) & (tokens.lengths > 0)).nonzero()[0]
-    worth = (terms.idf * method.weighting.idf) * np.log(idf[places] / _USUAL_IDF)
-    words, capitals = hashes[places], tokens.kinds[places] == UPPER
-    # A capital marks a proper noun, but less surely on a common word, and never on a day or a month.
-    capitals[capitals] = (words[capitals] != _calendar()).all(axis=0)
-    proper = capitals * np.minimum(idf[places] / _COMMON_IDF, 1)
-    parts = [_Occurrences(words, places, worth + terms.capital * proper)]
-    if method.units.pairs:
-        # One token may be skipped, as in "University of Ohio".
-        lines, numbers = tokens.lines[places], digits[places]
-        paired = ((lines[:-1] == lines[1:]) & (places[1:] - places[:-1] <= 2)).nonzero()[0]
-        worth = np.minimum(worth[:-1], worth[1:]) + terms.pair
-        worth += np.float32(terms.capital_pair) * (capitals[:-1] & capitals[1:])
-        worth += np.float32(terms.number_pair) * (numbers[:-1] | numbers[1:])
-        parts.append(_Occurrences(chain(words[:-1], words[1:])[paired], places[paired], worth[paired]))
-    return parts
+def _words(words: Words, tokens: _Tokens, method: Method) -> _Occurrences:
+    terms = method.weighting.nearness
+    worth = _worth(words.idf, method) + terms.capital * words.properness()
+    distances = tokens.column("to_name")[words.places].astype(np.float32)
+    on_its_line = tokens.column("line_mentions")[tokens.lines[words.places]]
+    beside = np.exp(-distances / terms.beside_scale) * (on_its_line & (distances < terms.beside_reach))
+
+    continues = np.zeros(len(worth), bool)
+    continues[1:] = words.capitals[:-1] & words.capitals[1:] & _adjacent(words, tokens, 1)
+    describes = on_its_line & (distances < terms.describing_reach)
+    flags = ~continues * Flag.WORD + words.capitals * Flag.CAPITAL
+    flags += words.numbers * Flag.NUMBER + describes * Flag.DESCRIBES
+    return _Occurrences(words.hashes, words.places, worth, words.idf, beside, flags.astype(np.uint8))
 
 
-@cache
-def _calendar() -> Hashes:
-    return tokenise(_CALENDAR).hashes[:, None]
+def _pairs(words: Words, tokens: _Tokens, method: Method) -> _Occurrences:
+    """One token may be skipped, as in "University of Ohio". A pair is as rare as its commoner word."""
+    terms = method.weighting.nearness
+    firsts = _adjacent(words, tokens, 2).nonzero()[0]
+    seconds = firsts + 1
+    idf = np.minimum(words.idf[firsts], words.idf[seconds])
+    worth = _worth(idf, method) + terms.pair
+    worth += np.float32(terms.capital_pair) * (words.capitals[firsts] & words.capitals[seconds])
+    worth += np.float32(terms.number_pair) * (words.numbers[firsts] | words.numbers[seconds])
+    units = chain(words.hashes[firsts], words.hashes[seconds])
+    return _Occurrences.of_phrases(units, words.places[firsts], worth, idf)
+
+
+def _adjacent(words: Words, tokens: _Tokens, reach: int) -> NDArray[np.bool_]:
+    """For each word but the last, whether the next is on its line and within so many tokens."""
+    lines = tokens.lines[words.places]
+    return np.asarray((lines[:-1] == lines[1:]) & (np.diff(words.places) <= reach))
+
+
+def _worth(idf: Floats, method: Method) -> Floats:
+    power = method.weighting.nearness.idf * method.weighting.idf
+    return np.asarray(power * np.log(idf / _USUAL_IDF))
 
 
 def _phrases(contexts: Sequence[Context], tokens: _Tokens, terms: Nearness) -> _Occurrences:
@@ -136,10 +147,12 @@ def _phrases(contexts: Sequence[Context], tokens: _Tokens, terms: Nearness) -> _
     hashes, firsts, ends = zip(*(context.phrases for context in contexts if context.phrases), strict=True)
     shifts = (tokens.sizes.cumsum() - tokens.sizes).repeat(list(map(len, hashes)))
     spans = Spans(np.concatenate(hashes), np.concatenate(firsts) + shifts, np.concatenate(ends) + shifts)
-    idf = np.minimum(spans.sums(tokens.rarities * (tokens.lengths > 0)), RAREST) * STEP
-    kept = idf > _LEAST_IDF
+    idf = np.minimum(spans.sums(rarity(tokens.hashes) * (tokens.lengths > 0)), RAREST) * STEP
+    kept = idf > LEAST_IDF
     worth = (terms.idf * np.log(idf[kept] / _USUAL_IDF) + terms.phrase).astype(np.float32)
-    return _Occurrences(spans.hashes[kept], spans.firsts[kept], worth)
+    return _Occurrences.of_phrases(
+        spans.hashes[kept], spans.firsts[kept], worth, idf[kept].astype(np.float32)
+    )
 
 
 def _nearness(tokens: _Tokens, terms: Nearness) -> Floats:
@@ -152,25 +165,12 @@ def _nearness(tokens: _Tokens, terms: Nearness) -> Floats:
     return np.exp(logs)
 
 
-def _heaviest(weights: Floats) -> Places:
-    if len(weights) <= _KEPT:
-        return np.arange(len(weights))
-    places: Places = (weights >= np.partition(weights, -_KEPT)[-_KEPT]).nonzero()[0]
-    return places[: 2 * _KEPT]  # however many tie
-
-
-def _echoes(contexts: Sequence[Context], tokens: _Tokens) -> NDArray[np.uint32]:
-    """For each token, a hash of its site and of the two tokens either side of it on its line."""
-    echoes = short(np.array([context.traits.site for context in contexts], np.uint64)).repeat(tokens.sizes)
+def _echoes(tokens: _Tokens) -> NDArray[np.uint32]:
+    """For each token, a hash of the two tokens either side of it on its line. It is 0 if there are none."""
+    echoes = np.zeros(len(tokens.hashes), np.uint32)
     words = short(tokens.hashes)
     for step in (1, 2):
         together = tokens.lines[step:] == tokens.lines[:-step]
         echoes[step:] += words[:-step] * together * (4 * step - 1)
         echoes[:-step] += words[step:] * together * (4 * step + 1)
     return echoes
-
-
-def _commonness(contexts: Sequence[Context]) -> list[float]:
-    """log10 of how often a name's two words would meet by chance in 10^9 words, within bounds."""
-    rarities = rarity(np.concatenate([context.name for context in contexts])).reshape(-1, 2).tolist()
-    return [min(max(3 - sum(both) * STEP / math.log(10), -2.0), 1.5) for both in rarities]

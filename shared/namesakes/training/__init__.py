@@ -1,0 +1,1 @@
+"""Fit the scorer on labelled names."""
