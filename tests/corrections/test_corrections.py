@@ -1,6 +1,7 @@
 from itertools import combinations
 
 import pytest
+from msgspec.structs import replace
 from fastapi.testclient import TestClient
 from sqlalchemy import select
 
@@ -106,8 +107,8 @@ def test_corrections_outlive_a_reindex(lite, cli):
 
 def test_correcting_reading_and_erasing_need_neither_dictionary_nor_model(lite):
     with lite._db.write() as connection:
-        method = get_property(connection, "recipe", Recipe).method
-        set_property(connection, "recipe", Recipe(method, "/gone/dictionary", "/gone/model", "elsewhere"))
+        gone = {"concepts": "/gone/dictionary", "ner_model": "/gone/model", "fingerprint": "elsewhere"}
+        set_property(connection, "recipe", replace(get_property(connection, "recipe", Recipe), **gone))
         connection.execute(names.update().values(fingerprint="elsewhere"))
     lite.undo(lite.exclude(page_id(lite, "dentist", 1)).correction_id)
     assert lite.match("Ann Lee", "dentist, Leeds").person_id == person(lite, "dentist")
