@@ -1,8 +1,8 @@
 from itertools import combinations
 
 import pytest
-from msgspec.structs import replace
 from fastapi.testclient import TestClient
+from msgspec.structs import replace
 from sqlalchemy import select
 
 from namesakes import Conflict, Invalid, NotFound
