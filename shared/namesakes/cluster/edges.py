@@ -59,13 +59,6 @@ def sum_by(numbers: Nodes, values: NDArray[Any], size: int) -> Floats:
     return np.bincount(numbers, values, size).astype(float, copy=False)
 
 
-def ranges(starts: Nodes, counts: Nodes) -> Nodes:
-    """Several ranges of numbers, end to end."""
-    numbers: Nodes = (starts - counts.cumsum() + counts).repeat(counts)
-    numbers += np.arange(len(numbers))
-    return numbers
-
-
 def find(ascending: NDArray[Any], wanted: NDArray[Any]) -> tuple[Nodes, Nodes]:
     """Which of the wanted values are among the ascending ones, and where each stands there."""
     if not len(ascending):

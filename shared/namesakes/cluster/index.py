@@ -106,8 +106,7 @@ class Index:
         vector, (units, nodes, weights, echoes) = self.vectors[node], self._postings
         firsts = units.searchsorted(vector.hashes)
         counts = units.searchsorted(vector.hashes, "right") - firsts
-        hits = (firsts - counts.cumsum() + counts).repeat(counts)
-        hits += np.arange(len(hits))
+        hits = ranges(firsts, counts)
         others, parts = nodes.take(hits), self._combine(vector.weights.repeat(counts), weights.take(hits))
         norms = self._combine(self.norms[node], self.norms)
         out[0] = np.bincount(others, parts, len(self)) / norms
@@ -115,6 +114,13 @@ class Index:
             echoed = (vector.echoes.repeat(counts) == echoes.take(hits)).nonzero()[0]
             echoed = echoed[self.traits.sites[others[echoed]] == self.traits.sites[node]]
             np.add.at(out[1], others[echoed], (parts[echoed] / norms[others[echoed]]).astype(np.float32))
+
+
+def ranges(starts: Nodes, counts: Nodes) -> Nodes:
+    """Several ranges of numbers, end to end."""
+    numbers: Nodes = (starts - counts.cumsum() + counts).repeat(counts)
+    numbers += np.arange(len(numbers))
+    return numbers
 
 
 def _postings(vectors: Sequence[Vector], nodes: Nodes) -> Postings:

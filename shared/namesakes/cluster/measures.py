@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.cluster.edges import Floats, find, ranges, sum_by
-from namesakes.cluster.index import Nodes
+from namesakes.cluster.edges import Floats, find, sum_by
+from namesakes.cluster.index import Nodes, ranges
 from namesakes.cluster.traits import template_part
 from namesakes.messages import Details, Flag, Vector
 from namesakes.methods.method import Linkage, Method

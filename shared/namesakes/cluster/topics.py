@@ -10,8 +10,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from namesakes.cluster.edges import Edges, Floats, find, ranges, sum_by
-from namesakes.cluster.index import Nodes
+from namesakes.cluster.edges import Edges, Floats, find, sum_by
+from namesakes.cluster.index import Nodes, ranges
 from namesakes.cluster.measures import Measure, details_of, tellingness
 from namesakes.messages import Flag, Vector
 from namesakes.methods.method import Linkage

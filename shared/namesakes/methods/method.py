@@ -35,7 +35,7 @@ class UnitChoices(_Choices, frozen=True, kw_only=True):
 
 
 class Nearness(_Choices, frozen=True, kw_only=True):
-    """The terms of a unit's weight; docs/accuracy.md has the formula."""
+    """The terms of a unit's weight; docs/scorer.md has the formula."""
 
     far_from_name: float = 0
     far_from_mention: float = 0
